@@ -1,0 +1,120 @@
+#include "core/recorder.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "core/mpi_events.hpp"
+#include "core/snapshot.hpp"
+#include "core/thread_log.hpp"
+
+namespace kbudget::detail {
+
+// Holds a log in place, because the thread keeps its address across a reset.
+class Recorder::Loan {
+ public:
+  Loan(const RecorderOptions& options, Recording& recording, std::size_t number)
+      : number_(static_cast<std::uint32_t>(number)), log_(std::in_place, options, recording, number_) {}
+
+  ThreadLog& log() { return *log_; }  // NOLINT(bugprone-unchecked-optional-access): it is never empty.
+
+  void restart(const RecorderOptions& options, Recording& recording) {
+    const std::vector<std::string> regions = log().open_regions();
+    log_.emplace(options, recording, number_).resume_in(regions);
+  }
+
+  bool lent = false;
+
+ private:
+  std::uint32_t number_;
+  std::optional<ThreadLog> log_;
+};
+
+Recorder::Recorder(RecorderOptions options) : options_(std::move(options)), recording_(std::make_unique<Recording>()) {}
+
+Recorder::~Recorder() { stop(); }
+
+void Recorder::start() {
+  if (running_) return;
+  // Whether these were left while nobody was looking is unknown, and with it where later events belong.
+  run_.interrupted_regions.insert(open_at_stop_.begin(), open_at_stop_.end());
+  open_at_stop_.clear();
+  recording_->order.forget();
+  run_.measured = running_ = true;
+  started_ns_ = clock_ns();
+  subscribe_to_mpi_calls();
+  add_listener(*this);
+}
+
+void Recorder::stop() {
+  if (!running_) return;
+  remove_listener(*this);
+  running_ = false;
+  run_.elapsed_ns += clock_ns() - started_ns_;
+}
+
+void Recorder::reset() {
+  with_threads_paused([&] {
+    auto fresh = std::make_unique<Recording>();
+    for (const auto& loan : loans_) loan->restart(options_, *fresh);
+    recording_ = std::move(fresh);
+    const bool measured = run_.measured;
+    run_ = {};
+    run_.measured = measured;
+    open_at_stop_.clear();
+    started_ns_ = clock_ns();
+  });
+}
+
+Table Recorder::snapshot() const {
+  Table table;
+  with_threads_paused([&] {
+    std::vector<const ThreadLog*> logs;
+    logs.reserve(loans_.size());
+    for (const auto& loan : loans_) logs.push_back(&loan->log());
+    table.run = run_;
+    take_snapshot(logs, *recording_, table);
+    if (std::any_of(logs.begin(), logs.end(), [](const ThreadLog* log) { return log->overflowed(); })) {
+      table.run.faults.insert("a thread passed the limit of " + std::to_string(options_.max_rows) +
+                              " distinct rows; keep step numbers out of labels, and pop every region");
+    }
+  });
+  Run& run = table.run;
+  run.open_regions.insert(run.open_regions.end(), open_at_stop_.begin(), open_at_stop_.end());
+  run.timing = options_.timing;
+  run.meters = options_.meters;
+  run.mpi_calls_observed = mpi_calls_observed();
+  if (running_) run.elapsed_ns += clock_ns() - started_ns_;
+  if (run.timing == Timing::off) run.elapsed_ns = 0;
+  if (!run.measured) run.faults.insert("the counter was never started; call start() before the work");
+  return table;
+}
+
+unsigned Recorder::channels() const {
+  return options_.channels | (options_.timing == Timing::off ? 0U : 1U << end_channel);
+}
+
+Observer& Recorder::acquire() {
+  auto free = std::find_if(loans_.begin(), loans_.end(), [](const auto& loan) { return !loan->lent; });
+  if (free == loans_.end()) free = loans_.insert(free, std::make_unique<Loan>(options_, *recording_, loans_.size()));
+  (*free)->lent = true;
+  return (*free)->log();
+}
+
+void Recorder::release(Observer& observer, bool thread_ended) {
+  for (const auto& loan : loans_) {
+    ThreadLog& log = loan->log();
+    if (&log != &observer) continue;
+    std::vector<std::string>& named = thread_ended ? run_.open_regions : open_at_stop_;
+    for (std::string& region : log.open_regions()) {
+      if (!thread_ended || std::find(named.begin(), named.end(), region) == named.end()) {
+        named.push_back(std::move(region));
+      }
+    }
+    log.leave_all_regions();
+    if (thread_ended) log.hand_over();
+    loan->lent = false;
+  }
+}
+
+}  // namespace kbudget::detail

@@ -1,0 +1,166 @@
+#include "core/table.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "core/text.hpp"
+#include "kbudget/error.hpp"
+
+namespace kbudget::detail {
+namespace {
+
+std::size_t hash_of(const Event& event) {
+  std::size_t hash = 0;
+  std::apply(
+      [&](const auto&... field) {
+        ((hash = (hash * 1'000'003) + std::hash<std::decay_t<decltype(field)>>()(field)), ...);
+      },
+      event.fields());
+  return hash;
+}
+
+void add_amounts(Totals& totals, const Totals& other, std::int64_t sign) {
+  totals.count += sign * other.count;
+  totals.bytes += sign * other.bytes;
+  totals.time_ns += sign * other.time_ns;
+  totals.meters.resize(std::max(totals.meters.size(), other.meters.size()));
+  for (std::size_t i = 0; i < other.meters.size(); ++i) totals.meters[i] += sign * other.meters[i];
+}
+
+void merge_runs(Run& run, const Run& other) {
+  run.faults.insert(other.faults.begin(), other.faults.end());
+  if (!other.measured) return;
+  if (!run.measured) {
+    std::set<std::string> faults = std::move(run.faults);
+    run = other;
+    run.faults = std::move(faults);
+    return;
+  }
+  run.is_difference |= other.is_difference;
+  run.mpi_calls_observed &= other.mpi_calls_observed;
+  run.threads.insert(other.threads.begin(), other.threads.end());
+  run.timing = std::min(run.timing, other.timing);
+  run.elapsed_ns += other.elapsed_ns;
+  run.unmatched_pops += other.unmatched_pops;
+  run.interrupted_regions.insert(other.interrupted_regions.begin(), other.interrupted_regions.end());
+  const std::set<std::string> named(run.open_regions.begin(), run.open_regions.end());
+  for (const std::string& region : other.open_regions) {
+    if (named.count(region) == 0) run.open_regions.push_back(region);
+  }
+}
+
+}  // namespace
+
+void Totals::add(const Totals& other) {
+  constexpr std::size_t most_sites = 256;
+  add_amounts(*this, other, 1);
+  longest_ns = std::max(longest_ns, other.longest_ns);
+  for (const Site& site : other.sites) {
+    const auto same = std::find_if(sites.begin(), sites.end(), [&](const Site& it) { return it.stack == site.stack; });
+    if (same != sites.end()) {
+      same->hits += site.hits;
+    } else if (sites.size() < most_sites) {
+      sites.push_back(site);
+    }
+  }
+}
+
+void Totals::subtract(const Totals& other) {
+  add_amounts(*this, other, -1);
+  if (sites.empty()) sites = other.sites;
+}
+
+void Visits::append(const Visits& later) {
+  for (const Measure measure : both_measures) {
+    too_varied[measure] |= later.too_varied[measure];
+    for (const VisitGroup& group : later.groups[measure]) {
+      VisitGroup moved{group.times, {}, group.last + count, group.cells};
+      for (const auto& [first, last] : group.listed.ranges()) moved.listed.add(first + count, last + count);
+      groups[measure].push_back(std::move(moved));
+    }
+  }
+  count += later.count;
+  of_region |= later.of_region;
+  of_mark |= later.of_mark;
+  on_several_threads |= later.on_several_threads;
+}
+
+void Run::require_trust() const {
+  if (measured && faults.empty()) return;
+  const std::string reason = faults.empty() ? "nothing was measured" : join({faults.begin(), faults.end()}, "; ");
+  throw Error("the counts cannot be trusted: " + printable(reason));
+}
+
+RowIndex Table::find_or_add(Event event) {
+  const std::size_t hash = hash_of(event);
+  for (auto [match, end] = rows_by_hash_.equal_range(hash); match != end; ++match) {
+    if (rows_[match->second].event.fields() == event.fields()) return match->second;
+  }
+  const auto index = static_cast<RowIndex>(rows_.size());
+  rows_.push_back({std::move(event), {}});
+  rows_by_hash_.emplace(hash, index);
+  return index;
+}
+
+void Table::reserve(std::size_t rows) {
+  rows_.reserve(rows);
+  rows_by_hash_.reserve(rows);
+}
+
+std::vector<std::string> Table::path(RowIndex region) const {
+  std::vector<std::string> labels;
+  for (; region != top_level; region = event(region).region) labels.push_back(event(region).label);
+  std::reverse(labels.begin(), labels.end());
+  return labels;
+}
+
+std::string Table::describe_path(RowIndex region) const {
+  return region == top_level ? "(top level)" : printable(join(path(region), "/"));
+}
+
+std::vector<RowIndex> Table::adopt_events(const Table& other) {
+  std::vector<RowIndex> places;
+  places.reserve(other.rows_.size());
+  for (const Row& row : other.rows_) {
+    Event event = row.event;
+    if (event.region != top_level) event.region = places[event.region];
+    places.push_back(find_or_add(std::move(event)));
+  }
+  merge_runs(run, other.run);
+  return places;
+}
+
+std::vector<RowIndex> Table::add_rows(const Table& other) {
+  std::vector<RowIndex> places = adopt_events(other);
+  for (std::size_t i = 0; i < places.size(); ++i) totals(places[i]).add(other.rows_[i].totals);
+  return places;
+}
+
+void Table::add(const Table& other) {
+  const std::vector<RowIndex> places = add_rows(other);
+  for (auto [name, later] : other.visits) {
+    for (const Measure measure : both_measures) {
+      for (VisitGroup& group : later.groups[measure]) {
+        for (Cell& cell : group.cells) cell.row = places[cell.row];
+      }
+    }
+    visits[name].append(later);
+  }
+  for (const RowIndex region : other.entry_order) {
+    if (entry_order.size() < max_entry_order) entry_order.push_back(places[region]);
+  }
+}
+
+void Table::subtract(const Table& other) {
+  if (!run.measured || !other.run.measured) run.faults.insert("one side of the difference was never measured");
+  const std::int64_t elapsed_ns = run.elapsed_ns - other.run.elapsed_ns;
+  const std::vector<RowIndex> places = adopt_events(other);
+  for (std::size_t i = 0; i < places.size(); ++i) totals(places[i]).subtract(other.rows_[i].totals);
+  run.is_difference = true;
+  run.elapsed_ns = elapsed_ns;
+  visits.clear();
+  entry_order.clear();
+}
+
+}  // namespace kbudget::detail
