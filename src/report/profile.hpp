@@ -1,0 +1,116 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "core/query.hpp"
+#include "core/table.hpp"
+
+namespace kbudget::detail {
+
+/// The columns of a profile. Hardware counters follow the last.
+enum Figure : std::uint8_t {
+  copies_figure,
+  cross_space_figure,
+  bytes_in_figure,   ///< Copied across spaces into a device's memory.
+  bytes_out_figure,  ///< Copied across spaces into the host's.
+  fills_figure,
+  fences_figure,
+  user_fences_figure,
+  kernels_figure,
+  allocations_figure,
+  mpi_calls_figure,
+  time_figure,
+  first_meter_figure,
+};
+
+/// One number over the ranks. A rank that adds none counts as 0.
+class Spread {
+ public:
+  /// Ranks come in rising order.
+  void add(std::int64_t rank, std::int64_t value);
+
+  [[nodiscard]] std::int64_t total() const { return total_; }
+  [[nodiscard]] std::int64_t least(std::int64_t ranks) const { return given_ < ranks && least_ > 0 ? 0 : least_; }
+  [[nodiscard]] std::int64_t most() const { return most_; }
+  /// The first rank with the most.
+  [[nodiscard]] std::int64_t worst_rank() const { return worst_rank_; }
+
+ private:
+  std::int64_t given_ = 0;
+  std::int64_t total_ = 0;
+  std::int64_t least_ = 0;
+  std::int64_t most_ = 0;
+  std::int64_t worst_rank_ = 0;
+};
+
+struct RegionProfile {
+  RowIndex row = top_level;
+  Spread visits;
+  std::vector<Spread> inclusive;  ///< By `Figure`, like the next.
+  std::vector<Spread> exclusive;
+  Spread weight;  ///< Copies, fills and fences, inclusive: what makes a rank the worst.
+  std::vector<RowIndex> children;
+  bool is_linked = false;  ///< Whether it is among the children of its parent yet.
+};
+
+/// Rows that read the same, over all ranks.
+struct EventProfile {
+  Event event;
+  Totals totals;
+  Spread count;
+};
+
+/// The counts of one or more ranks, merged for reading. Memory follows the distinct rows, not the ranks.
+class Profile {
+ public:
+  /// Backend, device, and thread count or 0.
+  using Place = std::tuple<std::string, std::uint32_t, std::int64_t>;
+
+  /// Throws `Error` for a selector with `.per()` or `mpi::`.
+  explicit Profile(std::optional<Query> select);
+
+  /// Ranks come in rising order. Throws `Error` if the counts cannot be trusted.
+  void add(std::int64_t rank, const Table& table);
+  /// Throws `Error` if the selector names something that no rank saw.
+  void require_selection_seen() const;
+
+  [[nodiscard]] const std::optional<Query>& selection() const { return select_; }
+  [[nodiscard]] const Table& merged() const { return merged_; }
+  [[nodiscard]] std::int64_t ranks() const { return ranks_; }
+  [[nodiscard]] const Spread& selected() const { return selected_; }
+  [[nodiscard]] const Spread& peak_bytes() const { return peak_bytes_; }
+  /// `top_level` gives the whole run.
+  [[nodiscard]] const RegionProfile& region(RowIndex row) const { return regions_.at(row); }
+  [[nodiscard]] const std::map<Place, std::int64_t>& kernels_by_place() const { return kernels_by_place_; }
+  /// By name, over all ranks and regions.
+  [[nodiscard]] std::map<std::string, std::int64_t> marks() const;
+  /// All events but regions: by time if timed, else by bytes if those are selected, else by count.
+  [[nodiscard]] std::vector<const EventProfile*> heaviest() const;
+  /// The regions to show with their depths, parents first and at most `top` inside each. `top_level` is first.
+  [[nodiscard]] std::vector<std::pair<const RegionProfile*, std::size_t>> outline(std::size_t top,
+                                                                                  std::size_t depth) const;
+
+ private:
+  void add_regions(std::int64_t rank, const Table& table, const std::vector<RowIndex>& places,
+                   const std::vector<bool>& chosen);
+  void add_events(std::int64_t rank, const Table& table, const std::vector<RowIndex>& places,
+                  const std::vector<bool>& chosen);
+
+  std::optional<Query> select_;
+  std::uint64_t unseen_ = ~std::uint64_t{0};
+  Table merged_;
+  std::int64_t ranks_ = 0;
+  Spread selected_;
+  Spread peak_bytes_;
+  std::map<RowIndex, RegionProfile> regions_;
+  std::map<std::pair<RowIndex, std::string>, EventProfile> events_;
+  std::map<Place, std::int64_t> kernels_by_place_;
+};
+
+}  // namespace kbudget::detail

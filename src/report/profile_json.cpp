@@ -1,0 +1,121 @@
+#include "report/profile_json.hpp"
+
+#include <set>
+
+#include "core/kokkos_names.hpp"
+#include "core/source_lines.hpp"
+#include "report/json_values.hpp"
+#include "report/report_names.hpp"
+
+namespace kbudget::detail {
+namespace {
+
+Json spread_to_json(const Spread& spread, const Profile& profile) {
+  return {{"total", spread.total()},
+          {"min", spread.least(profile.ranks())},
+          {"max", spread.most()},
+          {"worst_rank", spread.worst_rank()}};
+}
+
+Json figures_to_json(const std::vector<Spread>& figures, const Profile& profile) {
+  // In the order of `Figure`.
+  constexpr std::array<const char*, first_meter_figure> names = {
+      "copies",  "cross_space_copies", "in_bytes",  "out_bytes", "fills", "fences", "user_fences",
+      "kernels", "allocations",        "mpi_calls", "time_ns"};
+  const Run& run = profile.merged().run;
+  Json out;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const bool unknown =
+        (i == time_figure && run.timing == Timing::off) || (i == mpi_calls_figure && !run.mpi_calls_observed);
+    if (!unknown) out[names[i]] = spread_to_json(figures[i], profile);
+  }
+  for (std::size_t i = 0; i < run.meters.size() && first_meter_figure + i < figures.size(); ++i) {
+    out["meters"][to_unicode(run.meters[i])] = spread_to_json(figures[first_meter_figure + i], profile);
+  }
+  return out;
+}
+
+void put_times(Json& out, const Totals& totals, const Profile& profile) {
+  if (profile.merged().run.timing == Timing::off || totals.count == 0) return;
+  out["time_ns"] = totals.time_ns;
+  out["mean_ns"] = totals.time_ns / totals.count;
+  out["longest_ns"] = totals.longest_ns;
+}
+
+Json event_to_json(const EventProfile& entry, const Profile& profile) {
+  const Event& event = entry.event;
+  Json out = {{"kind", kind_names[static_cast<std::size_t>(event.kind)]},
+              {"label", to_unicode(event.label)},
+              {"region", json_texts(profile.merged().path(event.region))},
+              {"count", spread_to_json(entry.count, profile)},
+              {"size_bytes", entry.totals.bytes},
+              {"implied", is_implied(event)}};
+  if (!event.space.empty()) out["space"] = to_unicode(event.space);
+  if (event.kind == Kind::fence) out["global"] = event.is_global_fence();
+  if (event.kind == Kind::copy) {
+    out["source_label"] = to_unicode(event.source_label);
+    out["source_space"] = to_unicode(event.source_space);
+  }
+  put_times(out, entry.totals, profile);
+  std::set<std::string> hints;
+  out["lines"] = Json::array();
+  for (const SourceLine& line : blame(entry.totals.sites, hints)) {
+    out["lines"].push_back({{"place", line.place}, {"via", line.via}, {"traced", line.hits}});
+  }
+  return out;
+}
+
+Json region_to_json(const RegionProfile& region, std::size_t level, const Profile& profile) {
+  Json out = {{"depth", level}};
+  if (region.row != top_level) {
+    const Row& row = profile.merged().rows()[region.row];
+    out["label"] = to_unicode(row.event.label);
+    out["visits"] = spread_to_json(region.visits, profile);
+    put_times(out, row.totals, profile);
+  }
+  out["inclusive"] = figures_to_json(region.inclusive, profile);
+  out["exclusive"] = figures_to_json(region.exclusive, profile);
+  return out;
+}
+
+}  // namespace
+
+std::string profile_to_json(const Profile& profile, std::size_t top, std::size_t depth) {
+  profile.require_selection_seen();
+  const Run& run = profile.merged().run;
+  Json out = {{"format", "kbudget-profile"},
+              {"version", 1},
+              {"backend", to_unicode(run.backend)},
+              {"kokkos_version", to_unicode(run.kokkos_version)},
+              {"ranks", profile.ranks()},
+              {"timing", timing_names[static_cast<std::size_t>(run.timing)]},
+              {"totals", figures_to_json(profile.region(top_level).inclusive, profile)},
+              {"peak_bytes", spread_to_json(profile.peak_bytes(), profile)},
+              {"open_regions", json_texts(run.open_regions)}};
+  if (const std::optional<Query>& query = profile.selection()) {
+    out["select"] = query->text();
+    out[query->measure() == Measure::bytes ? "selected_bytes" : "selected"] =
+        spread_to_json(profile.selected(), profile);
+  }
+  for (const char* key : {"kernels", "marks", "events", "regions"}) out[key] = Json::array();
+  for (const auto& [place, count] : profile.kernels_by_place()) {
+    const auto& [backend, device, threads] = place;
+    out["kernels"].push_back({{"backend", backend},
+                              {"device", device},
+                              {"threads", threads > 0 ? Json(threads) : Json()},
+                              {"count", count}});
+  }
+  for (const auto& [name, count] : profile.marks()) {
+    out["marks"].push_back({{"label", to_unicode(name)}, {"count", count}});
+    if (run.elapsed_ns > 0)
+      out["marks"].back()["per_second"] = static_cast<double>(count) * 1e9 / static_cast<double>(run.elapsed_ns);
+  }
+  const std::vector<const EventProfile*> events = profile.heaviest();
+  for (std::size_t i = 0; i < std::min(top, events.size()); ++i)
+    out["events"].push_back(event_to_json(*events[i], profile));
+  for (const auto& [region, level] : profile.outline(top, depth))
+    out["regions"].push_back(region_to_json(*region, level, profile));
+  return lay_out(out);
+}
+
+}  // namespace kbudget::detail
