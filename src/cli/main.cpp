@@ -1,0 +1,166 @@
+// Turns the command line into options, and errors into exit codes.
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "core/text.hpp"
+#include "kbudget/source_lines.hpp"
+#include "kbudget/version.hpp"
+
+namespace kbudget::detail {
+namespace {
+
+struct Options {
+  CheckOptions check;
+  RunOptions run;
+  ShowOptions show;
+  DiffOptions diff;
+  std::vector<std::string> passed_libraries;
+  bool tool_path = false;
+};
+
+void add_look_past(CLI::App& app, Options& options) {
+  app.add_option("--look-past", options.passed_libraries, "Blame the callers of these libraries, not lines inside them")
+      ->type_name("NAME,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+void add_counting(CLI::App& app, RunOptions& run) {
+  app.add_flag("--mpi-calls", run.mpi_calls, "Observe MPI calls too");
+  app.footer("The program to count follows \"--\", and runs without a shell.");
+}
+
+void add_view(CLI::App& app, ShowOptions& show) {
+  app.add_option("--select", show.select, "Show only these events")->type_name("SELECTOR");
+  app.add_option("--top", show.top, "List this many events, and regions inside each region")
+      ->type_name("N")
+      ->check(CLI::Range(0, 1'000'000'000).description(""));
+  app.add_option("--depth", show.depth, "List this many levels of regions")
+      ->type_name("N")
+      ->check(CLI::Range(0, 1'000'000'000).description(""));
+}
+
+CLI::App* add_check(CLI::App& parent, Options& options) {
+  CheckOptions& check = options.check;
+  CLI::App* app = parent.add_subcommand("check", "Check a program, or its reports, against a budget file");
+  app->add_option("budget", check.budget, "The budget file")->required()->type_name("FILE");
+  app->add_flag("--update", check.update, "Record this run in the budget file");
+  app->add_option("--tag", check.tags, "Describe this run to the file's sections")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  CLI::Option* reports =
+      app->add_option("--reports", check.reports, "Check reports made earlier, and run nothing")->type_name("DIR");
+  app->add_option("--job", check.job, "Choose among several jobs in that folder")->type_name("NAME")->needs(reports);
+  app->add_option("-o,--output", check.run.folder, "Keep the reports in this folder")
+      ->type_name("DIR")
+      ->excludes(reports);
+  app->add_option("--junit", check.junit_file, "Write the result as JUnit XML")->type_name("FILE");
+  app->add_option("--markdown", check.markdown_file, "Write the result as a Markdown table")->type_name("FILE");
+  add_counting(*app, check.run);
+  add_look_past(*app, options);
+  return app;
+}
+
+CLI::App* add_run(CLI::App& parent, Options& options) {
+  RunOptions& run = options.run;
+  run.folder = "kbudget-reports";
+  CLI::App* app = parent.add_subcommand("run", "Count a program, keep one report for each process, and show them");
+  app->add_option("-o,--output", run.folder, "The folder for the reports")->type_name("DIR")->capture_default_str();
+  app->add_flag("--time", run.time, "Measure host time, adding no fence");
+  app->add_flag("--time-fenced", run.time_fenced, "Measure host time, with a fence around each kernel and region");
+  app->add_option("--trap", run.trap, "Print the stack and stop at the first such event")->type_name("SELECTOR");
+  app->add_option("--papi", run.papi_events, "Sum these PAPI events for each region")
+      ->type_name("EVENT,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app->add_option("--trace", run.trace_file, "Write a timeline as Chrome trace JSON")->type_name("FILE");
+  add_counting(*app, run);
+  add_view(*app, options.show);
+  add_look_past(*app, options);
+  return app;
+}
+
+CLI::App* add_show(CLI::App& parent, Options& options) {
+  ShowOptions& show = options.show;
+  CLI::App* app = parent.add_subcommand("show", "Show where the copies, fences and kernels of a run came from");
+  app->add_option("reports", show.reports, "A folder of reports")->required()->type_name("DIR");
+  add_view(*app, show);
+  app->add_option("--rank", show.rank, "Show this rank alone")->type_name("N");
+  app->add_option("--job", show.job, "Show this job, not the newest")->type_name("NAME");
+  app->add_flag("--json", show.json, "Write JSON");
+  add_look_past(*app, options);
+  return app;
+}
+
+CLI::App* add_diff(CLI::App& parent, DiffOptions& diff) {
+  CLI::App* app = parent.add_subcommand("diff", "List the events whose counts differ between two runs");
+  app->add_option("before", diff.before, "A folder of reports")->required()->type_name("DIR");
+  app->add_option("after", diff.after, "Another")->required()->type_name("DIR");
+  app->add_option("--select", diff.select, "Compare only these events")->type_name("SELECTOR");
+  return app;
+}
+
+ExitCode dispatch(int argc, char** argv) {
+  Options options;
+  CLI::App app("Tests how often a Kokkos program copies and synchronizes.", "kbudget");
+  app.set_version_flag("--version", "kbudget " KBUDGET_VERSION_STRING);
+  app.add_flag("--tool-path", options.tool_path, "Print the library for KOKKOS_TOOLS_LIBS");
+  app.require_subcommand(0, 1);
+  const CLI::App* check = add_check(app, options);
+  const CLI::App* run = add_run(app, options);
+  const CLI::App* show = add_show(app, options);
+  const CLI::App* diff = add_diff(app, options.diff);
+  app.footer(
+      "Exit codes: 0 all budgets hold; 1 a budget is missed, or the counts differ; 2 bad usage or a bad file;\n"
+      "3 the program failed, or nothing trustworthy was measured.");
+
+  // What follows "--" is the program's, whatever it looks like.
+  char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
+  const std::vector<std::string> command(std::min(dashes + 1, argv + argc), argv + argc);
+  try {
+    app.parse(static_cast<int>(dashes - argv), argv);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0) throw Error(printable(error.what()) + "; see --help");
+    app.exit(error);
+    return ExitCode::holds;
+  }
+  options.check.run.command = options.run.command = command;
+  for (const std::string& library : options.passed_libraries) look_past(library);
+  if (check->parsed()) return check_command(options.check);
+  if (run->parsed() == command.empty())
+    throw Error(command.empty() ? "give the program to count after --" : "only check and run take a program");
+  if (run->parsed()) return run_command(options.run, options.show);
+  if (show->parsed()) return show_command(options.show);
+  if (diff->parsed()) return diff_command(options.diff);
+  if (!options.tool_path) throw Error("give one of check, run, show and diff; see --help");
+  std::cout << tool_path() << '\n';
+  return ExitCode::holds;
+}
+
+ExitCode complain(const std::exception& error, ExitCode code) {
+  std::cout.flush();
+  std::cerr << "kbudget: " << error.what() << '\n';
+  return code;
+}
+
+ExitCode run_main(int argc, char** argv) {
+  try {
+    const ExitCode code = dispatch(argc, argv);
+    if (!std::cout.flush()) throw Error("cannot write to standard output");
+    return code;
+  } catch (const Untrustworthy& error) {
+    return complain(error, ExitCode::untrustworthy);
+  } catch (const Error& error) {
+    return complain(error, ExitCode::bad_input);
+  } catch (const std::exception& error) {
+    return complain(error, ExitCode::untrustworthy);
+  }
+}
+
+}  // namespace
+}  // namespace kbudget::detail
+
+int main(int argc, char** argv) { return static_cast<int>(kbudget::detail::run_main(argc, argv)); }

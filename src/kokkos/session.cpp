@@ -1,0 +1,111 @@
+#include "kokkos/session.hpp"
+
+#include <Kokkos_Core.hpp>
+#include <algorithm>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "kbudget/error.hpp"
+#include "kokkos/hooks.hpp"
+
+namespace kbudget::detail {
+namespace {
+
+struct Sessions {
+  std::mutex mutex;
+  std::vector<Session*> running;
+  bool hooked_finalize = false;
+  bool finalized = false;
+  int host_threads = 0;
+};
+
+Sessions& sessions() {
+  static auto* const instance = new Sessions;
+  return *instance;
+}
+
+void describe_kokkos(Run& run) {
+  run.backend = Kokkos::DefaultExecutionSpace::name();
+  run.kokkos_version = std::to_string(KOKKOS_VERSION / 10000) + "." + std::to_string(KOKKOS_VERSION / 100 % 100) + "." +
+                       std::to_string(KOKKOS_VERSION % 100);
+  if (sessions().host_threads > 0) run.threads[Kokkos::DefaultHostExecutionSpace::name()] = sessions().host_threads;
+}
+
+}  // namespace
+
+void Session::start() {
+  Sessions& all = sessions();
+  const std::scoped_lock lock(all.mutex);
+  if (recorder_.running()) return;
+  if (all.finalized || Kokkos::is_finalized()) throw Error("cannot start counting: Kokkos is finalized");
+  if (!all.hooked_finalize) Kokkos::push_finalize_hook(on_finalize);
+  all.hooked_finalize = true;
+  if (all.host_threads == 0 && Kokkos::is_initialized())
+    all.host_threads = Kokkos::DefaultHostExecutionSpace().concurrency();
+  spoil_the_robbed();
+  all.running.push_back(this);
+  fit_hooks_to_sessions();
+  recorder_.start();
+}
+
+void Session::stop() {
+  Sessions& all = sessions();
+  const std::scoped_lock lock(all.mutex);
+  if (!recorder_.running()) return;
+  spoil_the_robbed();
+  recorder_.stop();
+  all.running.erase(std::find(all.running.begin(), all.running.end(), this));
+  fit_hooks_to_sessions();
+}
+
+void Session::reset() {
+  const std::scoped_lock lock(sessions().mutex);
+  if (recorder_.running()) {
+    spoil_the_robbed();
+    fit_hooks_to_sessions();
+  }
+  recorder_.reset();
+}
+
+Counts Session::counts() {
+  const std::scoped_lock lock(sessions().mutex);
+  if (recorder_.running()) spoil_the_robbed();
+  auto table = std::make_shared<Table>(recorder_.snapshot());
+  describe_kokkos(table->run);
+  return Counts(std::move(table));
+}
+
+void Session::spoil_the_robbed() {
+  if (sessions().running.empty()) return;
+  const unsigned stolen = stolen_channels();
+  for (Session* session : sessions().running) {
+    if ((session->recorder_.options().channels & stolen) == 0) continue;
+    session->recorder_.spoil(
+        "something replaced kbudget's callbacks while it was counting; start other tools, such as Tpetra's counters "
+        "and timers, and Kokkos itself before the counter");
+  }
+}
+
+void Session::fit_hooks_to_sessions() {
+  Timing timing = Timing::off;
+  for (const Session* session : sessions().running) timing = std::max(timing, session->recorder_.options().timing);
+  if (sessions().running.empty()) {
+    remove_hooks();
+  } else {
+    install_hooks(timing != Timing::off, timing == Timing::fenced);
+  }
+}
+
+// Kokkos may clear the slots next, which would look like theft.
+void Session::on_finalize() {
+  Sessions& all = sessions();
+  const std::scoped_lock lock(all.mutex);
+  spoil_the_robbed();
+  for (Session* session : all.running) session->recorder_.stop();
+  all.running.clear();
+  all.finalized = true;
+  remove_hooks();
+}
+
+}  // namespace kbudget::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+
+#include "core/recorder.hpp"
+#include "report/process_report.hpp"
+#include "tool/timeline.hpp"
+
+namespace kbudget::detail {
+
+/// Counts a whole process as the `KBUDGET_` variables say, and writes its report.
+///
+/// It never disturbs the program: a bad setting becomes a fault in the report, and a failed write a message.
+class ProcessCounter {
+ public:
+  /// Starts counting, and leaves a report that says it is incomplete.
+  ProcessCounter();
+
+  [[nodiscard]] bool wants_fences() const { return recorder_.options().timing == Timing::fenced; }
+  void declare(const std::string& key, const std::string& value);
+  /// `fault` is empty, or says why the counts cannot be trusted.
+  void finish(const std::string& fault);
+
+ private:
+  RecorderOptions options_from_environment();
+  void write(const std::string& suffix, const std::string& text) const;
+
+  ReportHeader header_;
+  Run facts_;
+  pid_t process_;
+  std::string folder_;
+  std::string stem_;
+  std::optional<Recorder> trap_;
+  Recorder recorder_;  ///< Made from options that may fill the members above.
+  std::optional<Timeline> timeline_;
+};
+
+}  // namespace kbudget::detail

@@ -1,0 +1,137 @@
+#include "tool/timeline.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <utility>
+
+#include "core/clock.hpp"
+#include "core/kokkos_names.hpp"
+#include "core/text.hpp"
+#include "report/json_text.hpp"
+
+namespace kbudget::detail {
+namespace {
+
+std::string microseconds(std::int64_t nanoseconds) {
+  nanoseconds = std::max<std::int64_t>(nanoseconds, 0);
+  return std::to_string(nanoseconds / 1000) + "." + std::to_string(1000 + (nanoseconds % 1000)).substr(1);
+}
+
+std::string trace_event(const std::string& name, char phase, std::int64_t rank, std::size_t thread,
+                        const std::string& more) {
+  return R"({"name":)" + json_string(name) + R"(,"ph":")" + phase + R"(","pid":)" + std::to_string(rank) +
+         R"(,"tid":)" + std::to_string(thread) + "," + more + "}\n";
+}
+
+}  // namespace
+
+class Timeline::Track final : public Observer {
+ public:
+  explicit Track(std::atomic<std::int64_t>& room) : room_(room) { open_.fill(none); }
+
+  void copy(const Memory& destination, const Memory& source, std::int64_t bytes) noexcept override {
+    const bool fills = looks_like_fill(source.space, source.label);
+    open(Span::copy) = add(fills ? "fill" : "copy", destination.label, bytes, fills ? nullptr : source.label);
+  }
+  void fence(const char* label, std::uint32_t device_id) noexcept override {
+    open(Span::fence) = fence_role(label, device_id) == FenceRole::for_tool ? none : add("fence", label);
+  }
+  void kernel(const char* label, std::uint32_t /*device_id*/) noexcept override {
+    open(Span::kernel) = add("kernel", label);
+  }
+  void allocate(const Memory& memory, std::int64_t bytes) noexcept override { add("allocation", memory.label, bytes); }
+  void deallocate(const void* /*address*/) noexcept override {}
+  void push_region(const char* label) noexcept override { regions_.push_back(add("region", label)); }
+  void pop_region() noexcept override {
+    if (regions_.empty()) return;
+    close(regions_.back());
+    regions_.pop_back();
+  }
+  void mark(const char* label) noexcept override { add("mark", label); }
+  void mpi_call(const char* name, std::int64_t bytes) noexcept override {
+    open(Span::mpi_call) = add("mpi_call", name, bytes);
+  }
+  void end(Span span) noexcept override { close(std::exchange(open(span), none)); }
+
+  void leave_all_regions() {
+    while (!regions_.empty()) pop_region();
+  }
+
+  void write(std::string& out, std::int64_t rank, std::size_t thread, std::int64_t origin_ns) const {
+    if (entries_.empty()) return;
+    out += trace_event("thread_name", 'M', rank, thread, R"("args":{"name":"thread )" + std::to_string(thread) + "\"}");
+    for (const Entry& entry : entries_) {
+      const bool ended = entry.end_ns != 0;
+      std::string more = R"("cat":")" + std::string(entry.category) + R"(","ts":)" +
+                         microseconds(entry.begin_ns - origin_ns) +
+                         (ended ? R"(,"dur":)" + microseconds(entry.end_ns - entry.begin_ns) : R"(,"s":"t")");
+      if (entry.bytes != 0) more += R"(,"args":{"size_bytes":)" + std::to_string(entry.bytes) + "}";
+      out += trace_event(entry.name, ended ? 'X' : 'i', rank, thread, more);
+    }
+  }
+
+  [[nodiscard]] std::int64_t cut_ns() const { return cut_ns_; }
+
+ private:
+  static constexpr std::size_t none = std::numeric_limits<std::size_t>::max();
+
+  struct Entry {
+    const char* category;
+    std::string name;
+    std::int64_t bytes;
+    std::int64_t begin_ns;
+    std::int64_t end_ns;
+  };
+
+  std::size_t add(const char* category, const char* label, std::int64_t bytes = 0, const char* source = nullptr) {
+    constexpr std::size_t longest_name = 120;
+    if (cut_ns_ == 0 && room_.fetch_sub(1, std::memory_order_relaxed) <= 0) cut_ns_ = clock_ns();
+    if (cut_ns_ != 0) return none;
+    const std::string name = source == nullptr ? label : std::string(label) + " <- " + source;
+    entries_.push_back({category, shorten(printable(name), longest_name), bytes, clock_ns(), 0});
+    return entries_.size() - 1;
+  }
+
+  void close(std::size_t entry) {
+    if (entry != none) entries_[entry].end_ns = clock_ns();
+  }
+
+  std::size_t& open(Span span) { return open_[static_cast<std::size_t>(span)]; }
+
+  std::atomic<std::int64_t>& room_;
+  std::int64_t cut_ns_ = 0;
+  std::vector<Entry> entries_;
+  std::vector<std::size_t> regions_;
+  std::array<std::size_t, span_count> open_{};
+};
+
+Timeline::Timeline(std::int64_t rank, std::int64_t ranks, std::int64_t origin_unix_ns)
+    : rank_(rank),
+      origin_ns_(clock_ns() - (unix_time_ns() - origin_unix_ns)),
+      room_(max_events / std::max<std::int64_t>(ranks, 1)) {
+  add_listener(*this);
+}
+
+Timeline::~Timeline() { remove_listener(*this); }
+
+std::string Timeline::finish() {
+  remove_listener(*this);
+  std::string out =
+      trace_event("process_name", 'M', rank_, 0, R"("args":{"name":"rank )" + std::to_string(rank_) + "\"}");
+  std::int64_t cut_ns = 0;
+  for (std::size_t thread = 0; thread < tracks_.size(); ++thread) {
+    tracks_[thread]->write(out, rank_, thread, origin_ns_);
+    if (cut_ns == 0) cut_ns = tracks_[thread]->cut_ns();
+  }
+  if (cut_ns != 0)
+    out += trace_event("kbudget: the trace is cut here", 'i', rank_, 0,
+                       R"("cat":"cut","s":"p","ts":)" + microseconds(cut_ns - origin_ns_));
+  return out;
+}
+
+Observer& Timeline::acquire() { return *tracks_.emplace_back(std::make_unique<Track>(room_)); }
+
+void Timeline::release(Observer& observer, bool /*thread_ended*/) { static_cast<Track&>(observer).leave_all_regions(); }
+
+}  // namespace kbudget::detail
