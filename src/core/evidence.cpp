@@ -76,12 +76,12 @@ std::string Evidence::explain(const Rule& rule) {
          (shrank ? list_new(rule.query, unrecorded(matcher_.cells({rule.query.subject}))) : "");
 }
 
-// Where a file has recorded the rows, a total is explained by the rows that it lacks; the others have their own rules.
+// Where a file has recorded the rows, a total is explained by the rows that it lacks; the others have their own rules,
+// which also account for the events that they imply.
 std::string Evidence::explain_total(const Rule& rule, const std::vector<Cell>& cells) {
   const std::vector<Cell> added = unrecorded(cells);
   if (!added.empty()) return list_new(rule.query, added);
   const bool explained_elsewhere = std::any_of(row_rules_.begin(), row_rules_.end(), [&](const Rule* other) {
-    if (other->query.subject != rule.query.subject) return false;
     const std::int64_t value = sum_of(matcher_.cells(other->query));
     return !other->allows({value, value});
   });

@@ -20,7 +20,7 @@ RecorderOptions tripwire(const Query& query) {
     const auto row = static_cast<RowIndex>(table.rows().size() - 1);
     if (!Matcher(table).selects(query, row) || tripped->exchange(true)) return;
     const Event& event = table.event(row);
-    const std::string text = "kbudget: trapped " + query.text() + ": " + describe_with_cause(event) + " in " +
+    const std::string text = "kbudget: trapped " + query.text() + ": " + describe(event) + " in " +
                              table.describe_path(event.region) + "\n" + describe_stack({capture_addresses(), nullptr});
     std::fflush(stdout);
     std::fputs(text.c_str(), stderr);

@@ -1,0 +1,23 @@
+# Built by the target `benchmarks` alone, and run by ./compare.
+
+add_custom_target(benchmarks)
+find_path(KBUDGET_VALGRIND_INCLUDE_DIR valgrind/callgrind.h)
+
+if(KBUDGET_HAVE_BENCHMARK AND KBUDGET_HAVE_COMMAND)
+  add_executable(scale EXCLUDE_FROM_ALL scale.cpp)
+  target_include_directories(scale PRIVATE ../unit_tests ../src ../include)
+  target_compile_definitions(scale PRIVATE KBUDGET_COMMAND="$<TARGET_FILE:kbudget::command>")
+  target_link_libraries(scale PRIVATE kbudget_reports benchmark::benchmark)
+  add_dependencies(benchmarks scale kbudget::command)
+endif()
+
+if(KBUDGET_HAVE_BENCHMARK AND TARGET laplacian AND KBUDGET_VALGRIND_INCLUDE_DIR)
+  foreach(program event_cost event_cost_linked)
+    add_executable(${program} EXCLUDE_FROM_ALL event_cost.cpp)
+    target_include_directories(${program} SYSTEM PRIVATE ${KBUDGET_VALGRIND_INCLUDE_DIR})
+    target_link_libraries(${program} PRIVATE laplacian benchmark::benchmark)
+    add_dependencies(benchmarks ${program})
+  endforeach()
+  target_compile_definitions(event_cost_linked PRIVATE WITH_KBUDGET)
+  target_link_libraries(event_cost_linked PRIVATE kbudget::kbudget)
+endif()

@@ -1,0 +1,101 @@
+# Whole-program tests: gates, failing ranks, the manual, and use from other projects.
+
+add_compile_options(-O0 -g1)
+include_directories(../unit_tests ../src ../include)
+
+# Objects alone unless libFuzzer is there, so that they keep compiling.
+if(KBUDGET_HAVE_COMMAND)
+  foreach(fuzzer budget_fuzzer report_fuzzer)
+    if(KBUDGET_FUZZ)
+      add_executable(${fuzzer} fuzz/${fuzzer}.cpp)
+      target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
+    else()
+      add_library(${fuzzer} OBJECT fuzz/${fuzzer}.cpp)
+    endif()
+    target_link_libraries(${fuzzer} PRIVATE kbudget_reports)
+  endforeach()
+endif()
+
+if(KBUDGET_HAVE_GTEST AND KBUDGET_HAVE_COMMAND)
+  add_executable(program_tests docs_test.cpp gate_test.cpp gtest_main_test.cpp mpi_gate_test.cpp show_test.cpp
+                               trilinos_test.cpp)
+  target_link_libraries(program_tests PRIVATE kbudget_reports GTest::gtest_main)
+  if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
+    set_target_properties(program_tests PROPERTIES UNITY_BUILD ON)
+  endif()
+
+  add_library(logging_tool MODULE programs/logging_tool.cpp)
+  add_executable(old_kokkos programs/old_kokkos.cpp)
+  target_link_libraries(old_kokkos PRIVATE ${CMAKE_DL_LIBS})
+  add_executable(workload programs/workload.cpp)
+  target_link_libraries(workload PRIVATE Kokkos::kokkos Threads::Threads)
+  add_executable(counted_workload programs/workload.cpp)
+  target_compile_definitions(counted_workload PRIVATE WITH_KBUDGET)
+  target_link_libraries(counted_workload PRIVATE kbudget::kbudget Threads::Threads)
+
+  if(KBUDGET_HAVE_MPI)
+    target_compile_definitions(workload PRIVATE WITH_MPI)
+    target_link_libraries(workload PRIVATE MPI::MPI_CXX)
+    target_compile_definitions(counted_workload PRIVATE WITH_MPI)
+    target_link_libraries(counted_workload PRIVATE kbudget::mpi_calls)
+    add_executable(failing_ranks programs/failing_ranks.cpp)
+    target_link_libraries(failing_ranks PRIVATE kbudget::gtest_main)
+  endif()
+  if(KBUDGET_HAVE_MPI AND KBUDGET_HAVE_TEUCHOS)
+    add_executable(teuchos_ranks programs/teuchos_ranks.cpp)
+    target_link_libraries(teuchos_ranks PRIVATE kbudget::teuchos)
+  endif()
+endif()
+
+if(KBUDGET_HAVE_KOKKOS AND (NOT DEFINED Kokkos_TPLS OR "LIBDL" IN_LIST Kokkos_TPLS))
+  set(KBUDGET_HAVE_LIBDL TRUE)
+endif()
+set(folders ${PROJECT_BINARY_DIR}/bin ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_BINARY_DIR}/examples
+            ${PROJECT_BINARY_DIR}/examples/tpetra_cg)
+list(JOIN folders ":" folders)
+list(JOIN MPIEXEC_PREFLAGS " " mpi_flags)
+set(variables "SOURCE=${PROJECT_SOURCE_DIR}" "TOOLS=${CMAKE_CURRENT_BINARY_DIR}"
+              "MPIRUN=${MPIEXEC_EXECUTABLE} ${mpi_flags} ${MPIEXEC_NUMPROC_FLAG}")
+if(KBUDGET_HAVE_LIBBACKTRACE)
+  list(APPEND variables WITH_LINES=1)
+endif()
+
+function(program_test suite)
+  kbudget_can_test(possible program.${suite} NEEDS GTEST COMMAND ${ARGN})
+  if(possible)
+    add_test(NAME program.${suite} COMMAND sh -c "PATH=\"$1:$PATH\" exec \"$0\" '--gtest_filter=${suite}.*'"
+                                           $<TARGET_FILE:program_tests> "${folders}")
+    set_tests_properties(program.${suite} PROPERTIES TIMEOUT 600 ENVIRONMENT "${variables}")
+  endif()
+endfunction()
+
+program_test(Gate LIBDL)
+program_test(Show LIBDL)
+program_test(MpiGate LIBDL MPI)
+program_test(GtestMain MPI)
+program_test(Teuchos MPI TEUCHOS)
+program_test(Tpetra LIBDL MPI TPETRA LIBBACKTRACE)
+program_test(Docs LIBDL MPI TPETRA LIBBACKTRACE)
+
+if(TARGET workload AND NOT KBUDGET_HAVE_LIBDL)
+  add_test(NAME program.without_libdl COMMAND kbudget::command run -- $<TARGET_FILE:workload> start)
+  set_tests_properties(program.without_libdl PROPERTIES PASS_REGULAR_EXPRESSION "never loaded kbudget's tool")
+endif()
+
+file(CONFIGURE OUTPUT settings.cmake @ONLY CONTENT [[
+set(settings -G "@CMAKE_GENERATOR@" "-DCMAKE_CXX_COMPILER=@CMAKE_CXX_COMPILER@" "-DKokkos_DIR=@Kokkos_DIR@"
+             "-DGTest_DIR=@GTest_DIR@" "-DMPI_CXX_COMPILER=@MPI_CXX_COMPILER@" -DCMAKE_CXX_EXTENSIONS=OFF)
+]])
+set(with_gate OFF)
+if(KBUDGET_HAVE_COMMAND AND KBUDGET_HAVE_LIBDL)
+  set(with_gate ON)
+endif()
+set(needs_of_old_kokkos COMMAND LIBDL)
+foreach(how moved archive shared subdirectory fetch old_kokkos)
+  kbudget_can_test(possible package.${how} NEEDS GTEST ${needs_of_${how}})
+  if(possible)
+    add_test(NAME package.${how} COMMAND ${CMAKE_COMMAND} -DHOW=${how} -DSOURCE=${PROJECT_SOURCE_DIR}
+      -DBINARY=${PROJECT_BINARY_DIR} -DWITH_GATE=${with_gate} -P ${CMAKE_CURRENT_SOURCE_DIR}/package_test.cmake)
+    set_tests_properties(package.${how} PROPERTIES TIMEOUT 1200 PROCESSORS 2)
+  endif()
+endforeach()

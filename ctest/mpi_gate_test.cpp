@@ -1,0 +1,65 @@
+#include <nlohmann/json.hpp>
+
+#include "shell.hpp"
+
+using MpiGate = Shell;
+
+TEST_F(MpiGate, GetsWholeReportsWheneverMpiEnds) {
+  folder.write("b", "kbudget 1\nmpi::sum(fences().user()) == 2\n");
+  for (const std::string order :
+       {"mpi-init fence:f mpi-finalize finalize", "mpi-init fence:f finalize mpi-finalize", "fence:f"}) {
+    run(0, "kbudget check b -- $MPIRUN 2 workload " + order);
+  }
+}
+
+TEST_F(MpiGate, NamesTheRankThatRegressedOrFellSilent) {
+  const std::string job = " -- $MPIRUN 4 workload mpi-init kernel:k 0@copy:io ";
+  run(0, "kbudget check b --update" + job + "mpi-finalize");
+  EXPECT_HAS(folder.read("b"), "ranks=4 rank=1-3]");
+  EXPECT_HAS(run(1, "kbudget check b" + job + "2@fence:stray mpi-finalize"),
+             "counted 1 (+1) on rank 2 (ranks 0-1, 3 hold)");
+  EXPECT_HAS(run(3, "kbudget check b" + job + "mpi-finalize 3@exit:0"), "rank 3 never finalized");
+  EXPECT_HAS(run(3, "kbudget check b -- $MPIRUN 2 workload mpi-init 0@start mpi-finalize"),
+             "no report from rank 1 of 2");
+}
+
+TEST_F(MpiGate, KeepsTwoJobsInOneFolderApart) {
+  for (const char* count : {"1", "2"}) folder.write(count, std::string("kbudget 1\nfences().user() == ") + count);
+  const auto job = [](const std::string& count) {
+    return "kbudget check " + count + " -o r -- $MPIRUN 4 workload mpi-init '" + count + "*fence:f' mpi-finalize";
+  };
+  run(0, job("1") + " & " + job("2") + " && wait $!");
+  int reports = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(folder / "r")) {
+    EXPECT_EQ(nlohmann::json::parse(contents(entry.path()))["ranks"], 4);
+    ++reports;
+  }
+  EXPECT_EQ(reports, 8);
+  EXPECT_HAS(run(3, "kbudget check 1 --reports r"), "holds 2 jobs");
+}
+
+TEST_F(MpiGate, ObservesMpiCallsOnRequest) {
+  folder.write("b", "kbudget 1\nmpi_calls().named(\"MPI_Barrier\") == 1\nmpi_calls().unfenced() == 0\n");
+  run(0, "kbudget check b --mpi-calls -- $MPIRUN 2 workload mpi-init kernel:k fence:f barrier mpi-finalize");
+  EXPECT_HAS(run(1, "kbudget check b --mpi-calls -- $MPIRUN 2 workload mpi-init kernel:pack barrier mpi-finalize"),
+             "MPI_Barrier with kernel \"pack\" in flight");
+  EXPECT_HAS(run(3, "kbudget check b -- $MPIRUN 2 workload mpi-init start barrier mpi-finalize"), "not observed");
+  for (const std::string flag : {"", "--mpi-calls"}) {
+    EXPECT_HAS(run(0, "kbudget check b " + flag +
+                          " -- $MPIRUN 1 counted_workload mpi-init start count barrier check:b mpi-finalize"),
+               "library: all budgets hold");
+  }
+}
+
+TEST_F(MpiGate, ShowsAndTracesAllRanks) {
+  EXPECT_HAS(
+      run(0,
+          "kbudget run --trace t.json -- $MPIRUN 3 workload mpi-init start 1@push:io '1@4*fence:f' 1@pop mpi-finalize"),
+      "in io, 0-4 a rank, most on 1");
+  EXPECT_LACKS(run(0, "kbudget show kbudget-reports --rank 2"), " io");
+  const nlohmann::json trace = nlohmann::json::parse(folder.read("t.json"));
+  std::string processes;
+  for (const auto& event : trace["traceEvents"])
+    processes += event["name"] == "process_name" ? event["pid"].dump() : "";
+  EXPECT_EQ(processes, "012");
+}

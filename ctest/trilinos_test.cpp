@@ -1,0 +1,38 @@
+#include "shell.hpp"
+
+using Teuchos = Shell;
+using Tpetra = Shell;
+
+TEST_F(Teuchos, FailsOnRankZeroWhenRankOneMisses) {
+  const std::string local = run(1, "$MPIRUN 2 teuchos_ranks --test-name=Local");
+  EXPECT_HAS(local, "End Result: TEST FAILED");
+  EXPECT_HAS(local, "kbudget on rank 1 : FAILED ==> ");
+  EXPECT_HAS(local, "teuchos_ranks.cpp:");
+  EXPECT_HAS(local, "global fence \"stray\"");
+  EXPECT_HAS(run(1, "$MPIRUN 2 teuchos_ranks --test-name=Collective"), "counted 1 on rank 1 (rank 0 holds)");
+  EXPECT_HAS(run(0, "$MPIRUN 2 teuchos_ranks --test-name=Serial"), "End Result: TEST PASSED");
+}
+
+TEST_F(Tpetra, RegressionIsBlamedOnItsTwoLines) {
+  const auto line_of = [&](const std::string& code) {
+    return "laplacian.cpp:" +
+           run(0, "grep -n '" + code + "' $SOURCE/examples/tpetra_cg/laplacian.cpp | cut -d: -f1 | tr -d '\\n'");
+  };
+  const std::string gate = "kbudget check b ";
+  run(0, gate + "--update -- $MPIRUN 4 solver");
+  EXPECT_LT(line_count(folder.read("b")), 100);
+  const std::string demo = run(0, "$MPIRUN 4 demo");
+  for (const std::string& failure :
+       {run(1, gate + "-- $MPIRUN 4 solver stray"), demo.substr(demo.find("stray copy"))}) {
+    EXPECT_HAS(failure, line_of("Kokkos::deep_copy"));
+    EXPECT_HAS(failure, line_of("Kokkos::fence"));
+    EXPECT_LT(line_count(failure), 25) << failure;
+  }
+}
+
+TEST_F(Tpetra, TimersThatTakeTheCallbacksAreNoticed) {
+  folder.write("b", "kbudget 1\nfences() >= 0\n");
+  for (const std::string what : {"FENCE", "DEEP_COPY", "FUNCTIONS"}) {
+    EXPECT_HAS(run(3, "TPETRA_TIME_KOKKOS_" + what + "=1 kbudget check b -- $MPIRUN 1 solver"), "replace");
+  }
+}

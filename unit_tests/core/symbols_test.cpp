@@ -1,0 +1,14 @@
+#include "core/symbols.hpp"
+
+#include "support/expectations.hpp"
+
+TEST(Symbols, DropTypesFromFunctionNames) {
+  using kbudget::detail::bare_function_name;
+  EXPECT_EQ(bare_function_name("void Kokkos::deep_copy<double*, Kokkos::HostSpace>(int, char const*)"),
+            "Kokkos::deep_copy");
+  EXPECT_EQ(bare_function_name("Tpetra::Vector<double>::dot(Tpetra::Vector<double> const&) const"),
+            "Tpetra::Vector::dot");
+  EXPECT_EQ(bare_function_name("(anonymous namespace)::pack(int)"), "pack");
+  EXPECT_EQ(bare_function_name("std::function<void ()>::operator()() const"), "std::function::operator");
+  EXPECT_EQ(bare_function_name("app::run()::{lambda(int)#1}::operator()(int) const"), "app::run");
+}

@@ -1,0 +1,58 @@
+#include "report/process_report.hpp"
+
+#include <sstream>
+
+#include "report/json_text.hpp"
+#include "support/expectations.hpp"
+#include "support/fake.hpp"
+
+using namespace kbudget;
+
+namespace {
+
+std::string report_of(unsigned seed) {
+  std::mt19937 random(seed);
+  const Counts counts = fake::record([&] {
+    fake::in_region(fake::awkward_label(),
+                    [&] { fake::fence("two", fake::openmp), fake::fence("two"), fake::random_work(random, 60); });
+  });
+  return detail::write_report({"job", 1, 2, 3, true}, counts.table());
+}
+
+}  // namespace
+
+TEST(ProcessReport, ReadsBackAllThatWasWritten) {
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    const std::string text = report_of(seed);
+    std::istringstream in(text);
+    const detail::Table table = detail::read_report(text);
+    EXPECT_EQ(detail::write_report(detail::read_report_header(in), table), text);
+    EXPECT_EQ(table.event(0).label, fake::awkward_label());
+  }
+}
+
+TEST(ProcessReport, KeepsAnyBytesInJson) {
+  std::mt19937 random(3);
+  for (int trial = 0; trial < 2000; ++trial) {
+    const std::string bytes = fake::random_bytes(random) + "\xEF\x9E" + fake::random_bytes(random);
+    EXPECT_EQ(detail::from_unicode(detail::to_unicode(bytes)), bytes);
+  }
+  EXPECT_EQ(detail::json_string("a\"\\\n\xC3\xA9"), "\"a\\\"\\\\\\u000a\xC3\xA9\"");
+}
+
+TEST(ProcessReport, RefusesADamagedOne) {
+  const std::string text = report_of(1);
+  const auto with = [&](const std::string& from, const std::string& to) {
+    return detail::read_report(std::string(text).replace(text.find(from), from.size(), to));
+  };
+  for (std::size_t size = 0; size + 2 < text.size(); size += 97)
+    EXPECT_ERROR(detail::read_report(text.substr(0, size)), "cut short");
+  EXPECT_THROW(with("\"version\": 1", "\"version\": 2"), detail::NewerFormat);
+  EXPECT_ERROR(with("\"count\":1", "\"count\":-1"), "whole number");
+  EXPECT_ERROR(with("\"count\":1", "\"count\":1.5"), "whole number");
+  EXPECT_ERROR(with("\"region\":0", "\"region\":7"), "whole number");
+  EXPECT_ERROR(with("\"rows\"", "\"lines\""), "\"rows\" is missing");
+  EXPECT_ERROR(with("\"fence\"", "\"wall\""), "unknown word");
+  EXPECT_ERROR(with("\"faults\": []", "\"faults\": 0"), "expected a list");
+  EXPECT_ERROR(detail::read_report(std::string(100'000, '[') + std::string(100'000, ']')), "not a kbudget report");
+}
