@@ -45,7 +45,7 @@ struct Events {
     pushRegion(names[0]);
     for (std::size_t i = 1; i < names.size(); ++i) {
       pushRegion(names[i]);
-      if (i <= 4) kernel(names[i]), exec.fence(names[i]);
+      if (i <= 4) kernel(names[i]), exec.fence();
       if (i > 4) Kokkos::deep_copy(a, b);
       popRegion();
     }
@@ -80,9 +80,10 @@ void run(const Work& work) {
     return;
   }
   for (int i = 0; i < work.warm_up; ++i) work.once();
+  const std::string title = work.name + " " + std::to_string(work.repeats);
   CALLGRIND_ZERO_STATS;
   for (int i = 0; i < work.repeats; ++i) work.once();
-  CALLGRIND_DUMP_STATS_AT((work.name + " " + std::to_string(work.repeats)).c_str());
+  CALLGRIND_DUMP_STATS_AT(title.c_str());
 }
 
 void run_all(const std::string& observer) {
@@ -104,8 +105,8 @@ void run_all(const std::string& observer) {
       {"cg_iteration", 100, 2000, [&] { events.cg_iteration(); }},
       {"region", 100, 10'000, [&] { pushRegion(events.names[0]), popRegion(); }},
       {"region_1000", 20'000, 10'000, [&] { pushRegion(events.labels[events.next++ % 1000]), popRegion(); }},
-      {"instance_fence", 100, 10'000, [&] { events.exec.fence(events.names[0]); }},
-      {"global_fence", 100, 10'000, [&] { Kokkos::fence(events.names[0]); }},
+      {"instance_fence", 100, 10'000, [&] { events.exec.fence(); }},
+      {"global_fence", 100, 10'000, [&] { Kokkos::fence(); }},
       {"copy", 100, 10'000, [&] { Kokkos::deep_copy(events.a, events.b); }},
       {"kernel", 100, 10'000, [&] { events.kernel(events.names[0]); }},
   };

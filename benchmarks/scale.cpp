@@ -31,7 +31,10 @@ void memory_and_query(benchmark::State& state) {
   recorder.start();
   enter_regions(state.range(0), 1000);
   state.counters["heap_MiB"] = heap_mib() - before;
-  while (state.KeepRunning()) benchmark::DoNotOptimize(fake::counts_of(recorder)[regions().containing("77")]);
+  const Counts counts = fake::counts_of(recorder);
+  const bool reads_counter = state.range(1) != 0;
+  while (state.KeepRunning())
+    benchmark::DoNotOptimize((reads_counter ? fake::counts_of(recorder) : counts)[regions().containing("77")]);
 }
 
 void distinct_labels(benchmark::State& state) {
@@ -92,7 +95,11 @@ void check_reports(benchmark::State& state) {
 
 // A child's peak memory starts at its parent's, so this comes first.
 BENCHMARK(check_reports)->Arg(1000)->Arg(10'000)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
-BENCHMARK(memory_and_query)->Arg(1'000'000)->Arg(10'000'000)->Iterations(200)->Unit(benchmark::kMillisecond);
+BENCHMARK(memory_and_query)
+    ->ArgNames({"events", "with_counts"})
+    ->ArgsProduct({{1'000'000, 10'000'000}, {0, 1}})
+    ->Iterations(500)
+    ->Unit(benchmark::kMillisecond);
 BENCHMARK(distinct_labels)->Arg(100'000)->Arg(1'000'000)->Iterations(1)->Unit(benchmark::kSecond);
 BENCHMARK(nested_regions)->Arg(10'000)->Arg(100'000)->Iterations(1)->Unit(benchmark::kSecond);
 BENCHMARK(events_on_threads)->ArgName("own_instance")->Arg(1)->Arg(0)->Threads(1)->Threads(2);

@@ -136,8 +136,6 @@ if(KBUDGET_HAVE_COMMAND)
   add_executable(kbudget_command cli/check_command.cpp cli/child.cpp cli/ci_output.cpp cli/counted_run.cpp
     cli/diff_command.cpp cli/main.cpp cli/report_set.cpp cli/show_command.cpp)
   set_target_properties(kbudget_command PROPERTIES OUTPUT_NAME kbudget)
-  # Optimizing CLI11 would take longer than all the runs that it could speed up.
-  set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
   target_compile_definitions(kbudget_command PRIVATE KBUDGET_LIBRARY_FOLDER="${library_folder}")
   target_link_libraries(kbudget_command PRIVATE kbudget_reports CLI11::CLI11)
   add_dependencies(kbudget_command kbudget_tool)

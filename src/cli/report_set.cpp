@@ -1,9 +1,12 @@
 #include "cli/report_set.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <map>
+#include <thread>
 
 #include "cli/exit_code.hpp"
 #include "core/text.hpp"
@@ -130,6 +133,20 @@ Counts ReportSet::counts(std::int64_t rank) const {
   const std::string& path = files_[static_cast<std::size_t>(rank)];
   return Counts(
       std::make_shared<const Table>(reading(path, [&] { return read_report(read_file(path, max_report_bytes)); })));
+}
+
+void ReportSet::for_each_local(const std::function<void(std::int64_t, const Table&)>& visit) const {
+  const std::size_t most_ahead = std::clamp(std::thread::hardware_concurrency(), 2U, 8U) + 1;
+  std::deque<std::future<Counts>> ahead;
+  std::int64_t requested = 0;
+  for (std::int64_t rank = 0; rank < size(); ++rank) {
+    for (; requested < size() && ahead.size() < most_ahead; ++requested) {
+      ahead.push_back(
+          std::async(std::launch::async | std::launch::deferred, [this, requested] { return counts(requested); }));
+    }
+    visit(rank, ahead.front().get().table());
+    ahead.pop_front();
+  }
 }
 
 Counts ReportSet::trusted_counts(std::int64_t rank) const {

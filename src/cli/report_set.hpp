@@ -8,7 +8,7 @@
 
 namespace kbudget::detail {
 
-/// The reports of one job, one for each rank. It reads a report when asked, and keeps none in memory.
+/// The reports of one job, one for each rank. It reads a report when asked, and keeps only a few in memory.
 class ReportSet final : public Ranks {
  public:
   enum class IfSeveralJobs : std::uint8_t { refuse, take_newest };
@@ -21,7 +21,9 @@ class ReportSet final : public Ranks {
   [[nodiscard]] NumberSet local() const override { return {0, size() - 1}; }
   /// Throws `Untrustworthy` for a damaged report.
   [[nodiscard]] Counts counts(std::int64_t rank) const override;
-  /// The same, and for one with a fault.
+  /// Reads ahead on other threads, since parsing takes most of the time.
+  void for_each_local(const std::function<void(std::int64_t, const Table&)>& visit) const override;
+  /// Like `counts`, and throws for one with a fault.
   [[nodiscard]] Counts trusted_counts(std::int64_t rank) const;
 
   [[nodiscard]] const std::vector<std::string>& files() const { return files_; }

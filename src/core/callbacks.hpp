@@ -25,88 +25,105 @@ class Callbacks {
 
   template <auto Slot>
   static void begin_kernel(const char* label, std::uint32_t device_id, std::uint64_t* handle) {
-    fence_if_asked<Slot>();
-    deliver<Slot>([&] { notify<kernel_channel, &Observer::kernel>(label, device_id); }, label, device_id, handle);
+    deliver<Slot, tell_kernel, Fenced::yes>(label, device_id, handle);
   }
 
   template <auto Slot>
   static void end_kernel(std::uint64_t handle) {
-    fence_if_asked<Slot>();
-    deliver<Slot>([] { notify_end(Span::kernel); }, handle);
+    deliver<Slot, tell_end<Span::kernel, std::uint64_t>, Fenced::yes>(handle);
   }
 
   static void begin_fence(const char* label, std::uint32_t device_id, std::uint64_t* handle) {
-    deliver<&EventSet::begin_fence>([&] { notify<fence_channel, &Observer::fence>(label, device_id); }, label,
-                                    device_id, handle);
+    deliver<&EventSet::begin_fence, tell_fence>(label, device_id, handle);
   }
 
   static void end_fence(std::uint64_t handle) {
-    deliver<&EventSet::end_fence>([] { notify_end(Span::fence); }, handle);
+    deliver<&EventSet::end_fence, tell_end<Span::fence, std::uint64_t>>(handle);
   }
 
   static void begin_deep_copy(SpaceHandle to_space, const char* to_label, const void* to, SpaceHandle from_space,
                               const char* from_label, const void* from, std::uint64_t bytes) {
-    const auto tell = [&] {
-      notify<copy_channel, &Observer::copy>(memory(to_space, to_label, to), memory(from_space, from_label, from),
-                                            static_cast<std::int64_t>(bytes));
-    };
-    deliver<&EventSet::begin_deep_copy>(tell, to_space, to_label, to, from_space, from_label, from, bytes);
+    deliver<&EventSet::begin_deep_copy, tell_copy>(to_space, to_label, to, from_space, from_label, from, bytes);
   }
 
-  static void end_deep_copy() {
-    deliver<&EventSet::end_deep_copy>([] { notify_end(Span::copy); });
-  }
+  static void end_deep_copy() { deliver<&EventSet::end_deep_copy, tell_end<Span::copy>>(); }
 
   static void allocate_data(SpaceHandle space, const char* label, const void* address, std::uint64_t bytes) {
-    const auto tell = [&] {
-      notify<memory_channel, &Observer::allocate>(memory(space, label, address), static_cast<std::int64_t>(bytes));
-    };
-    deliver<&EventSet::allocate_data>(tell, space, label, address, bytes);
+    deliver<&EventSet::allocate_data, tell_allocation>(space, label, address, bytes);
   }
 
   static void deallocate_data(SpaceHandle space, const char* label, const void* address, std::uint64_t bytes) {
-    const auto tell = [&] { notify<memory_channel, &Observer::deallocate>(address); };
-    deliver<&EventSet::deallocate_data>(tell, space, label, address, bytes);
+    deliver<&EventSet::deallocate_data, tell_deallocation>(space, label, address, bytes);
   }
 
   static void push_region(const char* label) {
-    fence_if_asked<&EventSet::push_region>();
-    deliver<&EventSet::push_region>([&] { notify<region_channel, &Observer::push_region>(label); }, label);
+    deliver<&EventSet::push_region, notify<region_channel, &Observer::push_region, const char*>, Fenced::yes>(label);
   }
 
   static void pop_region() {
-    fence_if_asked<&EventSet::pop_region>();
-    deliver<&EventSet::pop_region>([] { notify<region_channel, &Observer::pop_region>(); });
+    deliver<&EventSet::pop_region, notify<region_channel, &Observer::pop_region>, Fenced::yes>();
   }
 
   static void profile_event(const char* label) {
-    deliver<&EventSet::profile_event>([&] { notify<mark_channel, &Observer::mark>(label); }, label);
+    deliver<&EventSet::profile_event, notify<mark_channel, &Observer::mark, const char*>>(label);
   }
 
  private:
-  template <auto Slot, class Tell, class... Arguments>
-  [[gnu::always_inline]] static void deliver(const Tell& tell_listeners, const Arguments&... arguments) {
-    if (next.*Slot == nullptr) {
-      tell_listeners();
-      return;
+  /// Whether Kokkos' switch would put a fence before the callback.
+  enum class Fenced : std::uint8_t { no, yes };
+
+  template <auto Slot, auto Tell, Fenced IsFenced = Fenced::no, class... Arguments>
+  [[gnu::always_inline]] static void deliver(const Arguments&... arguments) {
+    if (next.*Slot != nullptr || (IsFenced == Fenced::yes && fence_for_timing.load(std::memory_order_relaxed))) {
+      fence_and_forward<Slot, Tell, IsFenced>(arguments...);
+    } else {
+      Tell(arguments...);
     }
+  }
+
+  template <auto Slot, auto Tell, Fenced IsFenced, class... Arguments>
+  [[gnu::noinline]] static void fence_and_forward(Arguments... arguments) {
     // The next tool may have wrapped this very callback while an earlier counter ran, and would call it for ever.
     static thread_local bool forwarding = false;
     if (forwarding) return;
-    tell_listeners();
+    if (IsFenced == Fenced::yes && (fence_for_timing || fence_for_next)) tool_fence();
+    Tell(arguments...);
     forwarding = true;
     const AtExit done([] { forwarding = false; });
-    (next.*Slot)(arguments...);
+    if (next.*Slot != nullptr) (next.*Slot)(arguments...);
+  }
+
+  static void tell_kernel(const char* label, std::uint32_t device_id, std::uint64_t* /*handle*/) {
+    notify<kernel_channel, &Observer::kernel>(label, device_id);
+  }
+
+  static void tell_fence(const char* label, std::uint32_t device_id, std::uint64_t* /*handle*/) {
+    notify<fence_channel, &Observer::fence>(label, device_id);
+  }
+
+  static void tell_copy(const SpaceHandle& to_space, const char* to_label, const void* to,
+                        const SpaceHandle& from_space, const char* from_label, const void* from, std::uint64_t bytes) {
+    notify<copy_channel, &Observer::copy>(memory(to_space, to_label, to), memory(from_space, from_label, from),
+                                          static_cast<std::int64_t>(bytes));
+  }
+
+  static void tell_allocation(const SpaceHandle& space, const char* label, const void* address, std::uint64_t bytes) {
+    notify<memory_channel, &Observer::allocate>(memory(space, label, address), static_cast<std::int64_t>(bytes));
+  }
+
+  static void tell_deallocation(const SpaceHandle& /*space*/, const char* /*label*/, const void* address,
+                                std::uint64_t /*bytes*/) {
+    notify<memory_channel, &Observer::deallocate>(address);
+  }
+
+  template <Span Ended, class... Handle>
+  static void tell_end(Handle... /*handle*/) {
+    notify_end(Ended);
   }
 
   static Memory memory(const SpaceHandle& space, const char* label, const void* address) {
     // Kokkos never writes the last byte, and a name that reaches it has no terminator.
     return {{space.name, strnlen(space.name, sizeof(space.name) - 1)}, label, address};
-  }
-
-  template <auto Slot>
-  static void fence_if_asked() {
-    if (fence_for_timing.load(std::memory_order_relaxed) || (next.*Slot != nullptr && fence_for_next)) tool_fence();
   }
 };
 

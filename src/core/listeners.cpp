@@ -78,6 +78,7 @@ void ThreadObservers::attach(Listener& listener) {
   for (std::size_t channel = 0; channel < channel_count; ++channel) {
     if (wants(listener, channel)) by_channel_[channel].push_back(observer);
   }
+  find_sole_observers();
 }
 
 void ThreadObservers::detach(Listener& listener, bool thread_ended) {
@@ -86,6 +87,7 @@ void ThreadObservers::detach(Listener& listener, bool thread_ended) {
   for (std::vector<Observer*>& observers : by_channel_) erase_value(observers, loan->second);
   listener.release(*loan->second, thread_ended);
   lent_.erase(loan);
+  find_sole_observers();
 }
 
 ThreadObservers& ThreadObservers::enroll() noexcept {
@@ -112,8 +114,14 @@ void ThreadObservers::retire(void* thread) noexcept {
   current_ = nullptr;
 }
 
-void ThreadObservers::wait_for_lock() noexcept {
-  while (busy_.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
+void ThreadObservers::lock() noexcept {
+  while (!try_lock()) std::this_thread::yield();
+}
+
+void ThreadObservers::find_sole_observers() {
+  for (std::size_t channel = 0; channel < channel_count; ++channel) {
+    sole_[channel] = by_channel_[channel].size() == 1 ? by_channel_[channel].front() : nullptr;
+  }
 }
 
 }  // namespace kbudget::detail

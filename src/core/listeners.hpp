@@ -75,35 +75,53 @@ void with_threads_paused(const std::function<void()>& work);
 class alignas(64) ThreadObservers {
  public:
   static ThreadObservers& mine() noexcept { return current_ != nullptr ? *current_ : enroll(); }
+  static ThreadObservers* mine_if_enrolled() noexcept { return current_; }
 
-  void lock() noexcept {
-    if (busy_.exchange(true, std::memory_order_acquire)) wait_for_lock();
-  }
+  bool try_lock() noexcept { return !busy_.exchange(true, std::memory_order_acquire); }
+  void lock() noexcept;
   void unlock() noexcept { busy_.store(false, std::memory_order_release); }
 
   [[nodiscard]] const std::vector<Observer*>& on(Channel channel) const { return by_channel_[channel]; }
+  /// Null unless the channel has exactly one.
+  [[nodiscard]] Observer* sole(Channel channel) const { return sole_[channel]; }
   void attach(Listener& listener);
   void detach(Listener& listener, bool thread_ended);
 
  private:
   static ThreadObservers& enroll() noexcept;
   static void retire(void* thread) noexcept;
-  void wait_for_lock() noexcept;
+  void find_sole_observers();
 
   // Unlike thread_local with the default model, this is one instruction to read, also in a loaded library.
   [[gnu::tls_model("initial-exec")]] static __thread ThreadObservers* current_;
 
   std::atomic<bool> busy_{false};
+  std::array<Observer*, channel_count> sole_{};
   std::array<std::vector<Observer*>, channel_count> by_channel_;
   std::vector<std::pair<Listener*, Observer*>> lent_;
 };
 
 template <Channel On, auto Method, class... Arguments>
-[[gnu::always_inline]] inline void notify(const Arguments&... arguments) noexcept {
+[[gnu::noinline]] void notify_all(Arguments... arguments) noexcept {
   ThreadObservers& thread = ThreadObservers::mine();
   thread.lock();
   for (Observer* observer : thread.on(On)) (observer->*Method)(arguments...);
   thread.unlock();
+}
+
+template <Channel On, auto Method, class... Arguments>
+inline void notify(Arguments... arguments) noexcept {
+  // One observer and a free lock are the usual case, and worth a path with no loop and nothing to save.
+  ThreadObservers* const thread = ThreadObservers::mine_if_enrolled();
+  if (thread != nullptr && thread->try_lock()) {
+    if (Observer* const observer = thread->sole(On)) {
+      (observer->*Method)(arguments...);
+      thread->unlock();
+      return;
+    }
+    thread->unlock();
+  }
+  notify_all<On, Method>(arguments...);
 }
 
 extern std::atomic<unsigned> wanted_channels;

@@ -83,10 +83,31 @@ std::vector<Cell> Matcher::cells(const Query& query) {
   const Measure measure = query.measure();
   const std::vector<Row>& rows = table_.rows();
   std::vector<Cell> selected;
-  for (RowIndex row = 0; row < rows.size(); ++row) {
+  const auto consider = [&](RowIndex row) {
     if (selects(query, row) && rows[row].totals[measure] != 0) selected.push_back({row, rows[row].totals[measure]});
+  };
+  if (const std::vector<RowIndex>* few = candidates(query)) {
+    std::for_each(few->begin(), few->end(), consider);
+  } else {
+    for (RowIndex row = 0; row < rows.size(); ++row) consider(row);
   }
   return selected;
+}
+
+// A budget file has a rule for each row, so looking at all rows for each rule would be quadratic.
+const std::vector<RowIndex>* Matcher::candidates(const Query& query) {
+  constexpr int searches_worth_an_index = 8;
+  const auto names_label = [](const Filter& it) {
+    return it.test == Test::named || it.test == Test::like || it.test == Test::views;
+  };
+  const auto filter = std::find_if(query.filters.begin(), query.filters.end(), names_label);
+  if (filter == query.filters.end() || ++label_searches_ < searches_worth_an_index) return nullptr;
+  for (RowIndex row = 0; label_searches_ == searches_worth_an_index && row < table_.rows().size(); ++row) {
+    rows_by_stable_label_[stable(row, false)].push_back(row);
+    if (table_.event(row).kind == Kind::copy && stable(row, true) != stable(row, false))
+      rows_by_stable_label_[stable(row, true)].push_back(row);
+  }
+  return &rows_by_stable_label_[filter->stable_text];
 }
 
 std::vector<Cell> Matcher::cells(const Query& query, const std::vector<Cell>& among) {

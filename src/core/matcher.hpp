@@ -27,6 +27,8 @@ class Matcher {
   bool is_path(RowIndex region, const std::vector<std::string>& path);
 
  private:
+  /// The rows that may be selected, or null for all.
+  const std::vector<RowIndex>* candidates(const Query& query);
   bool passes(const Filter& filter, RowIndex row);
   bool is_below(const std::string& name, RowIndex row);
   const std::string& stable(RowIndex row, bool source);
@@ -34,6 +36,8 @@ class Matcher {
   const Table& table_;
   std::unordered_map<std::string, std::vector<bool>> below_;
   std::vector<std::optional<std::string>> stable_labels_;
+  std::int64_t label_searches_ = 0;
+  std::unordered_map<std::string, std::vector<RowIndex>> rows_by_stable_label_;
 };
 
 }  // namespace kbudget::detail

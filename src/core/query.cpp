@@ -162,6 +162,7 @@ Query Query::with(Filter filter) const {
   if (filter.test == Test::like || filter.test == Test::views || filter.test == Test::at) {
     for (std::string& text : filter.texts) text = stable_label(text);
   }
+  if (!filter.texts.empty()) filter.stable_text = stable_label(filter.texts[0]);
   Query narrower = *this;
   narrower.filters.push_back(std::move(filter));
   if (narrower.all_filters().size() > max_filters) {

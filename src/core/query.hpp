@@ -67,8 +67,9 @@ struct Filter {
   std::vector<std::string> texts{};
   std::optional<std::int64_t> number{};
   std::shared_ptr<const Query> excluded{};
-  std::shared_ptr<const Pattern> pattern{};  ///< This and the next are worked out by `Query::with`.
+  std::shared_ptr<const Pattern> pattern{};  ///< This and the rest are worked out by `Query::with`.
   std::uint32_t backend = 0;
+  std::string stable_text{};  ///< Of the first text.
 };
 
 /// The data behind a `Selector`.

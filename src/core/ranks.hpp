@@ -46,7 +46,7 @@ class Ranks {
   /// Every process' `mine`, in the order of ranks.
   [[nodiscard]] virtual std::vector<std::string> share(const std::string& mine) const { return {mine}; }
 
-  void for_each_local(const std::function<void(std::int64_t, const Table&)>& visit) const;
+  virtual void for_each_local(const std::function<void(std::int64_t, const Table&)>& visit) const;
   /// Runs `work` where rank 0 is. All processes get its result, or throw its `Error`.
   std::string from_root(const std::function<std::string()>& work) const;
 

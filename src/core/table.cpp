@@ -11,12 +11,10 @@ namespace kbudget::detail {
 namespace {
 
 std::size_t hash_of(const Event& event) {
-  std::size_t hash = 0;
-  std::apply(
-      [&](const auto&... field) {
-        ((hash = (hash * 1'000'003) + std::hash<std::decay_t<decltype(field)>>()(field)), ...);
-      },
-      event.fields());
+  const auto of = [](const std::string& text) { return text.empty() ? 0 : std::hash<std::string>()(text); };
+  std::size_t hash = event.region;
+  for (const std::size_t part : {of(event.label), of(event.source_label), of(event.cause), std::size_t{event.instance}})
+    hash = (hash * 1'000'003) + part;
   return hash;
 }
 

@@ -46,6 +46,7 @@ void Session::start() {
   spoil_the_robbed();
   all.running.push_back(this);
   fit_hooks_to_sessions();
+  while_stopped_.reset();
   recorder_.start();
 }
 
@@ -65,15 +66,19 @@ void Session::reset() {
     spoil_the_robbed();
     fit_hooks_to_sessions();
   }
+  while_stopped_.reset();
   recorder_.reset();
 }
 
 Counts Session::counts() {
   const std::scoped_lock lock(sessions().mutex);
   if (recorder_.running()) spoil_the_robbed();
+  if (while_stopped_) return *while_stopped_;
   auto table = std::make_shared<Table>(recorder_.snapshot());
   describe_kokkos(table->run);
-  return Counts(std::move(table));
+  Counts counts(std::move(table));
+  if (!recorder_.running()) while_stopped_ = counts;
+  return counts;
 }
 
 void Session::spoil_the_robbed() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <utility>
 
 #include "core/recorder.hpp"
@@ -26,6 +27,7 @@ class Session {
   static void on_finalize();
 
   Recorder recorder_;
+  std::optional<Counts> while_stopped_;  ///< Spares all but the first query a snapshot.
 };
 
 }  // namespace kbudget::detail
