@@ -39,13 +39,14 @@ endfunction()
 add_library(kbudget_core OBJECT
   core/budget.cpp core/call_stack.cpp core/check.cpp core/columns.cpp core/counts.cpp core/event.cpp core/evidence.cpp
   core/fence_order.cpp core/judge.cpp core/kokkos_names.cpp core/listeners.cpp core/matcher.cpp core/memory_ledger.cpp
-  core/mpi_events.cpp core/node_tree.cpp core/number_set.cpp core/pattern.cpp core/query.cpp core/ranks.cpp
+  core/mpi_events.cpp core/mpi_names.cpp
+  core/node_tree.cpp core/number_set.cpp core/pattern.cpp core/query.cpp core/ranks.cpp
   core/reading.cpp core/recorder.cpp core/row_selector.cpp core/selector.cpp core/snapshot.cpp core/source_lines.cpp
   core/stable_label.cpp core/stack_sampler.cpp core/survey.cpp core/symbols.cpp core/table.cpp core/text.cpp
   core/thread_log.cpp core/tripwire.cpp core/visit_series.cpp
   report/budget_document.cpp report/budget_editor.cpp report/budget_file.cpp report/budget_update.cpp report/census.cpp
   report/configuration.cpp report/files.cpp report/profile.cpp report/profile_text.cpp report/report.cpp
-  report/scanner.cpp report/selector_parser.cpp)
+  report/record_sections.cpp report/scanner.cpp report/selector_parser.cpp)
 target_compile_features(kbudget_core PUBLIC cxx_std_17)
 set(core_libraries Threads::Threads ${CMAKE_DL_LIBS})
 if(KBUDGET_HAVE_LIBBACKTRACE)

@@ -18,8 +18,9 @@ Tags parse_tags(const std::vector<std::string>& arguments) {
   for (const std::string& argument : arguments) {
     const std::size_t sign = argument.find('=');
     if (sign == std::string::npos) throw Error("--tag takes KEY=VALUE, not " + quote(argument));
-    if (!tags.emplace(argument.substr(0, sign), argument.substr(sign + 1)).second)
+    if (!tags.emplace(argument.substr(0, sign), argument.substr(sign + 1)).second) {
       throw Error("the tag " + quote(argument.substr(0, sign)) + " is given twice");
+    }
   }
   return checked_tags(tags);
 }
@@ -31,8 +32,9 @@ std::string coloured(const std::string& text, bool good) {
 
 // Finds all that is wrong with the input before the program starts.
 void check_input(const CheckOptions& options) {
-  if (options.run.command.empty() == options.reports.empty())
+  if (options.run.command.empty() == options.reports.empty()) {
     throw Error("give either --reports DIR, or a command after --");
+  }
   const bool is_new = options.update && (!file_exists(options.budget) || read_budget_text(options.budget).empty());
   if (!is_new) BudgetDocument::parse(read_budget_text(options.budget), options.budget);
   if (options.update) require_writable(options.budget);
@@ -60,16 +62,25 @@ Judgement judge_reports(const CheckOptions& options, const Tags& tags, const Rep
   return judgement;
 }
 
+void write_results(const CheckOptions& options, const Judgement& judgement) {
+  if (!options.junit_file.empty()) write_file(options.junit_file, to_junit(judgement, options.budget));
+  if (!options.markdown_file.empty()) write_file(options.markdown_file, to_markdown(judgement, options.budget));
+}
+
 Judgement measure_and_judge(const CheckOptions& options, const Tags& tags) {
   try {
-    if (!options.reports.empty())
+    if (!options.reports.empty()) {
       return judge_reports(options, tags, ReportSet(options.reports, options.job, ReportSet::IfSeveralJobs::refuse));
+    }
     RunOptions run = options.run;
     std::optional<ScratchFolder> scratch;
     if (run.folder.empty()) run.folder = scratch.emplace().path();
     return judge_reports(options, tags, run_counted(run));
   } catch (const Untrustworthy& error) {
     return {error.what(), {}, {}};
+  } catch (const Error& error) {
+    write_results(options, {error.what(), {}, {}});
+    throw;
   }
 }
 
@@ -83,8 +94,7 @@ ExitCode check_command(const CheckOptions& options) {
   (judgement.faults.empty() ? std::cout : std::cerr) << judgement.text();
   std::cout << coloured(printable(options.budget) + ": " + headline(judgement), judgement.holds()) << '\n'
             << std::flush;
-  if (!options.junit_file.empty()) write_file(options.junit_file, to_junit(judgement, options.budget));
-  if (!options.markdown_file.empty()) write_file(options.markdown_file, to_markdown(judgement, options.budget));
+  write_results(options, judgement);
   if (!trusted) return ExitCode::untrustworthy;
   return judgement.holds() ? ExitCode::holds : ExitCode::missed;
 }

@@ -59,8 +59,9 @@ void run_child(const std::vector<std::string>& command, const std::map<std::stri
   }
   const std::string program = quote(command[0]);
   if (WIFSIGNALED(status)) throw Untrustworthy(program + " was killed by " + describe_signal(WTERMSIG(status)));
-  if (WEXITSTATUS(status) != 0)
+  if (WEXITSTATUS(status) != 0) {
     throw Untrustworthy(program + " failed with exit code " + std::to_string(WEXITSTATUS(status)));
+  }
   if (interruption != 0) throw Untrustworthy(program + " was interrupted by " + describe_signal(interruption));
 }
 

@@ -64,8 +64,9 @@ std::string headline(const Judgement& judgement) {
   const auto all = static_cast<std::int64_t>(judgement.outcomes.size());
   const std::int64_t unanswerable = judgement.count(Status::unanswerable);
   if (!judgement.faults.empty()) return "nothing trustworthy was measured";
-  if (unanswerable > 0)
+  if (unanswerable > 0) {
     return std::to_string(unanswerable) + " of " + count_of(all, "budget") + " could not be checked";
+  }
   if (judgement.holds()) return count_of(all, "budget") + (all == 1 ? " holds" : " hold");
   return std::to_string(judgement.count(Status::missed)) + " of " + count_of(all, "budget") + " missed";
 }

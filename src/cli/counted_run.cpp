@@ -52,8 +52,9 @@ std::map<std::string, std::string> variables_for(const RunOptions& options, cons
   if (options.mpi_calls) {
     const std::string wrappers =
         library_beside("libkbudget_mpi_preload.so", "--mpi-calls needs a kbudget built with the program's MPI");
-    if (wrappers.find_first_of(" :") != std::string::npos)
+    if (wrappers.find_first_of(" :") != std::string::npos) {
       throw Error("cannot preload " + quote(wrappers) + ": its path has a space or a colon");
+    }
     variables["LD_PRELOAD"] = put_first(wrappers, "LD_PRELOAD", ':');
   }
   return variables;

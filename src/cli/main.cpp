@@ -130,8 +130,9 @@ ExitCode dispatch(int argc, char** argv) {
   options.check.run.command = options.run.command = command;
   for (const std::string& library : options.passed_libraries) look_past(library);
   if (check->parsed()) return check_command(options.check);
-  if (run->parsed() == command.empty())
+  if (run->parsed() == command.empty()) {
     throw Error(command.empty() ? "give the program to count after --" : "only check and run take a program");
+  }
   if (run->parsed()) return run_command(options.run, options.show);
   if (show->parsed()) return show_command(options.show);
   if (diff->parsed()) return diff_command(options.diff);

@@ -122,8 +122,9 @@ ReportSet::ReportSet(const std::string& path, const std::string& job, IfSeveralJ
   const auto chosen = job.empty() ? std::max_element(jobs.begin(), jobs.end(), older) : jobs.find(job);
   if (job.empty() && jobs.size() > 1) {
     const std::string several = printable(path) + " holds " + std::to_string(jobs.size()) + " jobs";
-    if (policy == IfSeveralJobs::refuse)
+    if (policy == IfSeveralJobs::refuse) {
       throw Untrustworthy(several + " (" + list_jobs(jobs) + "); choose one with --job");
+    }
     note_ = several + "; this is the newest, --job " + quote(chosen->first);
   }
   files_ = one_file_per_rank(chosen->second);

@@ -19,8 +19,7 @@ std::int64_t Counts::operator[](const Selector& selector) const {
   detail::Matcher matcher(*table_);
   const detail::Reading reading = detail::take_reading(query, matcher);
   if (!reading.problem.empty()) throw refusal(reading.problem);
-  if (reading.unseen != 0) throw refusal(detail::describe_unseen(query, reading.unseen, *table_));
-  if (!reading.extent) throw refusal("no visit was recorded");
+  if (reading.unseen != 0 || !reading.extent) throw refusal(detail::describe_unseen(query, reading.unseen, *table_));
   if (reading.extent->low != reading.extent->high) {
     throw refusal("the visits differ, from " + reading.extent->text() + "; check a budget instead");
   }
@@ -32,8 +31,9 @@ std::vector<std::string> Counts::open_regions() const { return table_->run.open_
 void Counts::dump_regions(std::ostream& out) const {
   const std::int64_t entered = (*this)[regions()];
   if (table_->run.is_difference) throw Error("a difference of counts has no order of regions to dump");
-  for (const detail::RowIndex region : table_->entry_order)
+  for (const detail::RowIndex region : table_->entry_order) {
     out << detail::printable(table_->event(region).label) << '\n';
+  }
   const auto listed = static_cast<std::int64_t>(table_->entry_order.size());
   if (listed < entered) out << "[cut: the first " << listed << " of " << entered << " regions are listed]\n";
 }

@@ -92,8 +92,6 @@ class Inquiry {
     if (outcome.status == Status::unanswerable) return;
     if (survey_.tally(index).unseen != 0) {
       witnesses_[rule.ranks ? rule.ranks->front() : 0].push_back(index);
-    } else if (survey_.tally(index).answered == 0) {
-      outcome.finding = "no visit was recorded";
     } else {
       outcome.finding = describe_miss(rule, survey_, index, ranks_.size());
       const std::vector<Group> groups = culprits(rule, survey_.distribution(index));
@@ -125,8 +123,9 @@ class Inquiry {
     for (const auto& [index, by_rank] : details) {
       const bool ranks_differ = culprits(rules_[index], survey_.distribution(index)).size() > 1;
       for (const auto& [rank, lines] : by_rank) {
-        if (ranks_differ && !lines.empty())
+        if (ranks_differ && !lines.empty()) {
           judgement_.outcomes[index].details += "  rank " + std::to_string(rank) + ":\n";
+        }
         judgement_.outcomes[index].details += lines;
       }
     }
@@ -141,6 +140,7 @@ class Inquiry {
 };
 
 Outcome holding(const Rule& rule, const Tally& tally) {
+  if (tally.answered == 0) return {rule, Status::holds, "only other ranks had a visit"};
   const Reduction how = rule.query.reduction;
   const Extent extent = how == Reduction::none ? Extent{tally.smallest.low, tally.largest.high} : tally.reduced(how);
   return {rule, Status::holds, "counted " + extent.text()};

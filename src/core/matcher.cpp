@@ -104,8 +104,9 @@ const std::vector<RowIndex>* Matcher::candidates(const Query& query) {
   if (filter == query.filters.end() || ++label_searches_ < searches_worth_an_index) return nullptr;
   for (RowIndex row = 0; label_searches_ == searches_worth_an_index && row < table_.rows().size(); ++row) {
     rows_by_stable_label_[stable(row, false)].push_back(row);
-    if (table_.event(row).kind == Kind::copy && stable(row, true) != stable(row, false))
+    if (table_.event(row).kind == Kind::copy && stable(row, true) != stable(row, false)) {
       rows_by_stable_label_[stable(row, true)].push_back(row);
+    }
   }
   return &rows_by_stable_label_[filter->stable_text];
 }

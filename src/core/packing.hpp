@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstring>
 #include <map>
 #include <set>
 #include <string>
@@ -67,11 +66,12 @@ class Unpacker {
   template <class Value>
   void get(Value& value) {
     if constexpr (std::is_trivially_copyable_v<Value>) {
-      std::memcpy(&value, bytes_.data(), sizeof(Value));
+      bytes_.copy(reinterpret_cast<char*>(&value), sizeof(Value));
       bytes_.remove_prefix(sizeof(Value));
     } else {
-      for (auto left = next<std::size_t>(); left > 0; --left)
+      for (auto left = next<std::size_t>(); left > 0; --left) {
         value.insert(value.end(), next<typename Value::value_type>());
+      }
     }
   }
   template <class Key, class Value>

@@ -58,6 +58,7 @@ class PatternCompiler {
     steps.insert(steps.end(), more.begin(), more.end());
   }
 
+  // NOLINTBEGIN(misc-no-recursion): no deeper than max_nesting.
   Steps alternatives(std::size_t depth) {
     if (depth > Pattern::max_nesting) fail("its groups nest deeper than 32");
     Steps steps = sequence(depth);
@@ -126,6 +127,7 @@ class PatternCompiler {
     if (contains("*+?{", rest_.substr(0, 1))) fail(std::string("nothing comes before a ") + rest_.front());
     return {{Action::consume, 1, character()}};
   }
+  // NOLINTEND(misc-no-recursion)
 
   Bytes bracket() {
     const bool negated = accept("^");

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/kokkos_names.hpp"
+#include "core/mpi_names.hpp"
 #include "core/stable_label.hpp"
 #include "core/text.hpp"
 #include "kbudget/error.hpp"
@@ -81,6 +82,20 @@ void check_arguments(const Filter& filter) {
   if (filter.number.value_or(0) < 0) throw Error(call_of(filter.test) + " takes no negative number");
 }
 
+// Unlike other labels these are a closed set, so a filter that matches none is a slip that would always count 0.
+void check_mpi_name(const Filter& filter) {
+  if (filter.test < Test::named || filter.test > Test::matching) return;
+  const std::string& text = filter.texts[0];
+  const std::vector<std::string> names = counted_mpi_calls();
+  const auto matches = [&](const std::string& name) {
+    if (filter.pattern) return filter.pattern->found_in(name);
+    return filter.test == Test::containing ? contains(name, text) : name == text;
+  };
+  if (std::none_of(names.begin(), names.end(), matches)) {
+    throw Error(quote(text) + " is no MPI call that kbudget counts" + did_you_mean(text, names));
+  }
+}
+
 bool can_overlap(Subject left, Subject right) {
   const auto mirrors = [](Subject one, Subject other) {
     return one == Subject::mirror_transfers && (other == Subject::copies || other == Subject::fences);
@@ -155,6 +170,7 @@ Query Query::with(Filter filter) const {
   check_arguments(filter);
   check_place(*this, filter);
   if (filter.test == Test::matching) filter.pattern = std::make_shared<const Pattern>(filter.texts[0]);
+  if (subject == Subject::mpi_calls) check_mpi_name(filter);
   if (filter.test == Test::on) {
     filter.backend = backend_number(filter.texts[0]);
     filter.texts[0] = backend_names()[filter.backend];

@@ -52,6 +52,9 @@ std::string problem_with_visits(const Query& query, const Table& table) {
            " different visits, " + std::to_string(VisitSeries::max_rows_stored) + " stored rows or " +
            std::to_string(VisitSeries::max_marks) + " mark names; keep step numbers out of labels, or use .in()";
   }
+  if (visits.count > skipped_visits(query) && visit_groups(query, table).empty()) {
+    return "the visits of " + quote(name) + " are missing from the report";
+  }
   if (visits.on_several_threads && skipped_visits(query) > 0) {
     return quote(name) + " was visited on several threads, so .skip() cannot tell which visits came first";
   }
@@ -92,21 +95,28 @@ std::vector<std::string> names_in(const Table& table, Test test) {
 
 std::string Extent::text() const { return std::to_string(low) + (low == high ? "" : " to " + std::to_string(high)); }
 
+std::uint64_t unseen_names(const Query& query, Matcher& matcher) {
+  const std::vector<const Filter*> filters = query.all_filters();
+  std::uint64_t unseen = 0;
+  for (std::size_t i = 0; i < filters.size(); ++i) {
+    if (!is_seen(query, *filters[i], matcher)) unseen |= std::uint64_t{1} << i;
+  }
+  return unseen;
+}
+
 Reading take_reading(const Query& query, Matcher& matcher) {
   Reading reading;
   reading.problem = find_problem(query, matcher.table());
   if (!reading.problem.empty()) return reading;
-  const std::vector<const Filter*> filters = query.all_filters();
-  for (std::size_t i = 0; i < filters.size(); ++i) {
-    if (!is_seen(query, *filters[i], matcher)) reading.unseen |= std::uint64_t{1} << i;
-  }
+  reading.unseen = unseen_names(query, matcher);
   const auto include = [&](std::int64_t value) {
     const Extent before = reading.extent.value_or(Extent{value, value});
     reading.extent = {std::min(before.low, value), std::max(before.high, value)};
   };
   if (query.has(Test::per)) {
-    for (const VisitGroup* group : visit_groups(query, matcher.table()))
+    for (const VisitGroup* group : visit_groups(query, matcher.table())) {
       include(sum_of(matcher.cells(query, group->cells)));
+    }
   } else {
     include(sum_of(matcher.cells(query)));
   }

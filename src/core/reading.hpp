@@ -24,11 +24,13 @@ struct Extent {
 struct Reading {
   /// Missing if there is a problem, or no visit to apply `.per()` to.
   std::optional<Extent> extent;
-  /// One bit for each of `Query::all_filters` that names a region, mark or memory space unknown to this table.
-  std::uint64_t unseen = 0;
+  std::uint64_t unseen = 0;  ///< See `unseen_names`.
   /// Why the table cannot answer.
   std::string problem;
 };
+
+/// One bit for each of `Query::all_filters` that names a region, mark or memory space unknown to this table.
+std::uint64_t unseen_names(const Query& query, Matcher& matcher);
 
 Reading take_reading(const Query& query, Matcher& matcher);
 

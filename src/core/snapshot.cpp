@@ -35,7 +35,6 @@ class Snapshot {
     add_rows(log, rows);
     add_visits(log, rows);
     Run& run = table_.run;
-    run.unmatched_pops += log.unmatched_pops();
     for (std::string& region : log.open_regions()) run.open_regions.push_back(std::move(region));
   }
 

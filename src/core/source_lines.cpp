@@ -35,9 +35,9 @@ struct PlacedFrame : Frame {
   std::string module;  ///< Its file name.
   bool in_program = false;
 
+  [[nodiscard]] std::string name() const { return printable(function.empty() ? module : function); }
   [[nodiscard]] std::string place() const {
-    if (!file.empty()) return printable(base_name(file)) + ":" + std::to_string(line);
-    return printable(function.empty() ? module : function);
+    return file.empty() ? name() : printable(base_name(file)) + ":" + std::to_string(line);
   }
 };
 
@@ -71,8 +71,9 @@ bool is_plumbing(const PlacedFrame& frame) {
 }
 
 bool is_library(const PlacedFrame& frame, const std::vector<std::string>& passed) {
-  if (starts_with_any(frame.file, {"/usr/include/", "/usr/lib/"}) || (frame.file.empty() && !frame.in_program))
+  if (starts_with_any(frame.file, {"/usr/include/", "/usr/lib/"}) || (frame.file.empty() && !frame.in_program)) {
     return true;
+  }
   return std::any_of(passed.begin(), passed.end(), [&](const std::string& name) {
     return starts_with(frame.function, name + "::") || contains(frame.file, "/" + name + "/") ||
            starts_with(base_name(frame.file), name) ||
@@ -82,24 +83,21 @@ bool is_library(const PlacedFrame& frame, const std::vector<std::string>& passed
 
 SourceLine line_of(const CallStack& stack, const std::vector<Module>& loaded, const std::vector<std::string>& passed,
                    std::set<std::string>& hints) {
-  SourceLine line;
+  const std::vector<Module>& modules = stack.modules ? *stack.modules : loaded;
+  const char* const cure = can_read_lines()
+                               ? "compile with -g or -g1 to get source lines"
+                               : "build kbudget with libbacktrace, and compile with -g, to get source lines";
+  std::string via;
   std::string innermost;
   for (const std::uint64_t address : stack.addresses) {
-    for (const PlacedFrame& frame :
-         frames_of(address, stack.modules ? *stack.modules : loaded, !stack.modules, hints)) {
+    for (const PlacedFrame& frame : frames_of(address, modules, !stack.modules, hints)) {
       if (is_plumbing(frame)) continue;
       if (!is_library(frame, passed)) {
-        line.place = frame.place();
-        if (frame.file.empty()) {
-          hints.insert(can_read_lines() ? "compile with -g or -g1 to get source lines"
-                                        : "build kbudget with libbacktrace, and compile with -g, to get source lines");
-        }
-        return line;
+        if (frame.file.empty()) hints.insert(cure);
+        return {frame.place(), via, 0};
       }
       if (innermost.empty()) innermost = frame.place();
-      if (contains(frame.function, "::") || line.via.empty() || frame.file.empty()) {
-        line.via = printable(frame.function.empty() ? frame.module : frame.function);
-      }
+      if (contains(frame.function, "::") || via.empty() || frame.file.empty()) via = frame.name();
     }
   }
   return {innermost, "", 0};

@@ -27,9 +27,12 @@ void Survey::add_rank(std::int64_t rank, const Table& table) {
   Matcher matcher(table);
   for (std::size_t i = 0; i < rules_.size(); ++i) {
     const Rule& rule = rules_[i];
-    if (!rule.applies_to(rank)) continue;
-    const Reading reading = take_reading(rule.query, matcher);
     Tally& tally = tallies_[i];
+    if (!rule.applies_to(rank)) {
+      if (tally.unseen != 0) tally.unseen &= unseen_names(rule.query, matcher);
+      continue;
+    }
+    const Reading reading = take_reading(rule.query, matcher);
     tally.unseen &= reading.unseen;
     if (!reading.problem.empty()) {
       ++tally.troubled;
@@ -49,7 +52,7 @@ std::string Survey::obstacle(std::size_t rule) const {
 
 bool Survey::holds(std::size_t rule) const {
   const Tally& found = tallies_[rule];
-  if (found.troubled > 0 || found.unseen != 0 || found.answered == 0 || !obstacle(rule).empty()) return false;
+  if (found.troubled > 0 || found.unseen != 0 || !obstacle(rule).empty()) return false;
   const Reduction how = rules_[rule].query.reduction;
   return how == Reduction::none ? found.missed == 0 : rules_[rule].allows(found.reduced(how));
 }

@@ -77,7 +77,11 @@ std::vector<Frame> frames_at(const Module& module, std::uint64_t address, bool i
   return frames;
 }
 
-std::string bare_function_name(const std::string& demangled) {
+std::string bare_function_name(std::string demangled) {
+  constexpr std::string_view unnamed = "(anonymous namespace)::";
+  for (std::size_t at = 0; (at = demangled.find(unnamed, at)) != std::string::npos;) {
+    demangled.erase(at, unnamed.size());
+  }
   std::string name;
   int depth = 0;
   for (const char character : demangled) {
@@ -92,7 +96,6 @@ std::string bare_function_name(const std::string& demangled) {
     if (starts_with(word, "const::")) break;
     if (word != "const" && word != "&" && word != "&&") bare = word;
   }
-  if (starts_with(bare, "::")) bare.erase(0, 2);
   return bare.substr(0, bare.find("::::"));
 }
 

@@ -23,6 +23,6 @@ bool can_read_lines();
 std::vector<Frame> frames_at(const Module& module, std::uint64_t address, bool is_loaded);
 
 /// "ns::f" for "void ns::f<int>(char) const".
-std::string bare_function_name(const std::string& demangled);
+std::string bare_function_name(std::string demangled);
 
 }  // namespace kbudget::detail

@@ -13,8 +13,10 @@ namespace {
 std::size_t hash_of(const Event& event) {
   const auto of = [](const std::string& text) { return text.empty() ? 0 : std::hash<std::string>()(text); };
   std::size_t hash = event.region;
-  for (const std::size_t part : {of(event.label), of(event.source_label), of(event.cause), std::size_t{event.instance}})
+  for (const std::size_t part :
+       {of(event.label), of(event.source_label), of(event.cause), std::size_t{event.instance}}) {
     hash = (hash * 1'000'003) + part;
+  }
   return hash;
 }
 
@@ -40,7 +42,6 @@ void merge_runs(Run& run, const Run& other) {
   run.threads.insert(other.threads.begin(), other.threads.end());
   run.timing = std::min(run.timing, other.timing);
   run.elapsed_ns += other.elapsed_ns;
-  run.unmatched_pops += other.unmatched_pops;
   run.interrupted_regions.insert(other.interrupted_regions.begin(), other.interrupted_regions.end());
   const std::set<std::string> named(run.open_regions.begin(), run.open_regions.end());
   for (const std::string& region : other.open_regions) {

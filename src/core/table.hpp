@@ -95,7 +95,6 @@ struct Run {
   std::vector<std::string> meters;
   std::vector<std::string> open_regions;
   std::set<std::string> interrupted_regions;  ///< Open at a `stop()` after which counting went on.
-  std::int64_t unmatched_pops = 0;
 
   /// Throws `Error` if nothing was measured or there is a fault.
   void require_trust() const;

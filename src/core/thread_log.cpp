@@ -166,10 +166,7 @@ void ThreadLog::push_region(const char* label) noexcept {
 }
 
 void ThreadLog::pop_region() noexcept {
-  if (cursor_->parent == nullptr) {
-    ++unmatched_pops_;
-    return;
-  }
+  if (cursor_->parent == nullptr) return;  // It was entered before counting began, or never.
   if (metered_) stop_meters(*cursor_);
   leave();
 }

@@ -41,7 +41,6 @@ class ThreadLog final : public Observer {
   [[nodiscard]] const std::deque<Node>& nodes() const { return tree_.nodes(); }
   /// By name, the current visits included. Cells name nodes by index.
   [[nodiscard]] std::unordered_map<std::string, Visits> visits() const;
-  [[nodiscard]] std::int64_t unmatched_pops() const { return unmatched_pops_; }
   /// Whether an event was lost for lack of room.
   [[nodiscard]] bool overflowed() const { return overflowed_; }
 
@@ -83,7 +82,6 @@ class ThreadLog final : public Observer {
   std::uint64_t signature_after_global_fence_ = 0;
   Node* last_copy_ = nullptr;
   std::int64_t last_copy_bytes_ = 0;
-  std::int64_t unmatched_pops_ = 0;
   std::array<OpenSpan, span_count> open_spans_;
 
   const RecorderOptions& options_;

@@ -41,8 +41,10 @@ void Session::start() {
   if (all.finalized || Kokkos::is_finalized()) throw Error("cannot start counting: Kokkos is finalized");
   if (!all.hooked_finalize) Kokkos::push_finalize_hook(on_finalize);
   all.hooked_finalize = true;
-  if (all.host_threads == 0 && Kokkos::is_initialized())
+  if (all.host_threads == 0 && Kokkos::is_initialized()) {
+    // NOLINTNEXTLINE(readability-static-accessed-through-instance): it is static only in some releases.
     all.host_threads = Kokkos::DefaultHostExecutionSpace().concurrency();
+  }
   spoil_the_robbed();
   all.running.push_back(this);
   fit_hooks_to_sessions();

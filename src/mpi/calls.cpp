@@ -23,8 +23,9 @@ template <class Bytes, class Call>
 int observe(const char* name, const Bytes& bytes, const Call& call) {
   KbudgetMpiReader* const first = readers.load(std::memory_order_acquire);
   bool wanted = false;
-  for (const KbudgetMpiReader* reader = first; reader != nullptr; reader = reader->next)
+  for (const KbudgetMpiReader* reader = first; reader != nullptr; reader = reader->next) {
     wanted |= reader->is_listening();
+  }
   if (!wanted || inside_call) return call();
   inside_call = true;
   const AtExit done([&] {

@@ -42,8 +42,9 @@ std::vector<std::string> all_gather(MPI_Comm comm, const std::string& mine) {
   const auto length = static_cast<std::int64_t>(mine.size());
   require(PMPI_Allgather(&length, 1, MPI_INT64_T, lengths.data(), 1, MPI_INT64_T, comm));
   const std::int64_t total = std::accumulate(lengths.begin(), lengths.end(), std::int64_t{0});
-  if (total > std::numeric_limits<int>::max())
+  if (total > std::numeric_limits<int>::max()) {
     throw Error("the ranks have more than 2 GiB to exchange; use kbudget run and kbudget show");
+  }
   const std::vector<int> counts(lengths.begin(), lengths.end());
   std::vector<int> offsets(counts.size());
   std::partial_sum(counts.begin(), counts.end() - 1, offsets.begin() + 1);
@@ -51,8 +52,9 @@ std::vector<std::string> all_gather(MPI_Comm comm, const std::string& mine) {
   require(PMPI_Allgatherv(mine.data(), static_cast<int>(length), MPI_BYTE, all.data(), counts.data(), offsets.data(),
                           MPI_BYTE, comm));
   std::vector<std::string> shares(counts.size());
-  for (std::size_t i = 0; i < shares.size(); ++i)
+  for (std::size_t i = 0; i < shares.size(); ++i) {
     shares[i] = all.substr(static_cast<std::size_t>(offsets[i]), static_cast<std::size_t>(counts[i]));
+  }
   return shares;
 }
 

@@ -144,9 +144,14 @@ std::vector<RuleInForce> BudgetDocument::in_force(const Configuration& configura
 
 std::vector<Rule> BudgetDocument::rules(const Configuration& configuration) const {
   std::vector<Rule> found;
-  for (RuleInForce& entry : in_force(configuration)) found.push_back(std::move(entry.rule));
-  if (found.empty()) {
+  NumberSet unruled(0, configuration.ranks - 1);
+  for (RuleInForce& entry : in_force(configuration)) {
+    unruled = unruled.without(entry.rule.ranks.value_or(unruled));
+    found.push_back(std::move(entry.rule));
+  }
+  if (!unruled.empty()) {
     throw Error(printable(name) + " has no rule for [" + printable(configuration.conditions()) +
+                (found.empty() ? "" : " rank=" + unruled.list()) +
                 "]; record some with --update, or KBUDGET_UPDATE=1 in a unit test");
   }
   return found;

@@ -50,7 +50,7 @@ struct BudgetDocument {
 
   /// In the file's order. Throws `Error` if two sections apply and disagree.
   [[nodiscard]] std::vector<RuleInForce> in_force(const Configuration& configuration) const;
-  /// The same, and throws if there is none.
+  /// The same, and throws if a rank has none.
   [[nodiscard]] std::vector<Rule> rules(const Configuration& configuration) const;
 };
 

@@ -36,8 +36,9 @@ std::string BudgetEditor::text() const {
   for (const auto& [section, count] : removed_) {
     if (count < section->rules.size() || added_.count(section) != 0 || section->conditions.empty()) continue;
     Excerpt header = with_its_line(section->header);
-    if (ends_with(std::string_view(old).substr(0, header.begin), line_end_ + line_end_))
+    if (ends_with(std::string_view(old).substr(0, header.begin), line_end_ + line_end_)) {
       header.begin -= line_end_.size();
+    }
     changes.push_back({header, ""});
   }
   for (const auto& [section, lines] : added_) {

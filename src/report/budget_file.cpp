@@ -1,5 +1,6 @@
 #include "kbudget/budget_file.hpp"
 
+#include <iostream>
 #include <utility>
 
 #include "core/environment.hpp"
@@ -24,7 +25,11 @@ class FileRules final : public RuleSource {
   [[nodiscard]] std::vector<Rule> rules(const Ranks& ranks) const override {
     // A launcher need not pass the environment on to every rank.
     if (!ranks.from_root([] { return is_switched_on("KBUDGET_UPDATE") ? "yes" : ""; }).empty()) {
-      update_budget_file(path_, ranks, tags_);
+      const bool changed = update_budget_file(path_, ranks, tags_);
+      // A variable that leaked into CI must not turn checks off without a word.
+      if (ranks.local().contains(0)) {
+        std::cerr << "kbudget: KBUDGET_UPDATE: " + printable(path_) + (changed ? " was updated\n" : " is up to date\n");
+      }
     }
     const std::string written = ranks.from_root([&] { return read_budget_text(path_); });
     return BudgetDocument::parse(written, path_).rules(Configuration::of(ranks, tags_));

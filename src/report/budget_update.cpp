@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <optional>
-#include <set>
 
 #include "core/judge.hpp"
 #include "core/survey.hpp"
@@ -12,74 +11,36 @@
 #include "report/budget_editor.hpp"
 #include "report/census.hpp"
 #include "report/files.hpp"
+#include "report/record_sections.hpp"
 #include "report/selector_parser.hpp"
 
 namespace kbudget::detail {
 namespace {
 
-bool mentions(const Section& section, const std::string& key) {
-  return std::any_of(section.conditions.begin(), section.conditions.end(),
-                     [&](const auto& it) { return it.key == key; });
-}
-
-// Whether its header has the form that an update writes, and names this run apart from tags and single ranks.
-bool is_record_of(const Section& section, const Configuration& run) {
-  int own_keys = 0;
-  for (const Condition& condition : section.conditions) {
-    if (condition.is_about_tag() || condition.key == "rank") continue;
-    if (condition.sign != "=" || condition.values.size() > 1 || condition.ranks_in(run).empty()) return false;
-    ++own_keys;
-  }
-  return own_keys == 3;
-}
-
-// A record made without one of this run's tags must stop applying to it, or the two records would disagree.
-std::string with_records_told_apart(const BudgetDocument& document, const Configuration& run) {
-  BudgetEditor editor(document);
-  for (const Section& section : document.sections) {
-    if (!is_record_of(section, run) || section.ranks_in(run).empty()) continue;
-    const auto is_new = [&](const auto& tag) {
-      return std::none_of(section.conditions.begin(), section.conditions.end(),
-                          [&](const Condition& it) { return it.key == tag.first && it.sign != "!="; });
-    };
-    const auto tag = std::find_if(run.tags.begin(), run.tags.end(), is_new);
-    if (tag != run.tags.end()) editor.add_condition(section, {tag->first, "!=", {tag->second}});
-  }
-  return editor.text();
-}
-
-// The conditions of this run's record, which must not reach the records made with tags that this run lacks.
-std::string conditions_of_record(const BudgetDocument& document, const Configuration& run) {
-  std::set<std::string> exclusions;
-  for (const Section& section : document.sections) {
-    if (!is_record_of(section, run)) continue;
-    for (const Condition& it : section.conditions) {
-      if (it.is_about_tag() && it.sign == "=" && run.tags.count(it.key) == 0) {
-        exclusions.insert(" " + Condition{it.key, "!=", it.values}.text());
-      }
-    }
-  }
-  return run.conditions() + join({exclusions.begin(), exclusions.end()}, "");
-}
-
 // Whether it has the form of a recorded row, which goes when its events do.
 bool is_row_rule(const Rule& rule) {
-  return rule.comparison == Comparison::equal && rule.query.has(Test::at) && !rule.query.has(Test::per) &&
-         rule.query.measure() == Measure::count && rule.query.reduction == Reduction::none;
+  const Query& query = rule.query;
+  return rule.comparison == Comparison::equal && rule.limit > 0 && query.has(Test::at) && !query.has(Test::per) &&
+         (query.has(Test::named) || query.has(Test::like) || query.has(Test::views)) &&
+         query.measure() == Measure::count && query.reduction == Reduction::none;
 }
 
 class Update {
  public:
   Update(const BudgetDocument& document, const Configuration& run)
-      : all_(0, run.ranks - 1), editor_(document), conditions_(conditions_of_record(document, run)) {
+      : document_(document),
+        run_(run),
+        all_(0, run.ranks - 1),
+        editor_(document),
+        conditions_(conditions_of_record(document, run)) {
     for (const Section& section : document.sections) {
       const NumberSet ranks = section.ranks_in(run);
       serves_other_runs_ |= ranks.empty();
-      if (!ranks.empty() && is_record_of(section, run) && (ranks == all_ || mentions(section, "rank")))
-        records_[ranks] = &section;
+      if (is_record_of(section, run)) records_[ranks] = &section;
     }
   }
 
+  // A missed rule that this leaves as it is makes the update fail.
   void revise(const std::vector<RuleInForce>& entries, const Survey& survey) {
     std::map<std::string, NumberSet> overridden;
     for (std::size_t i = 0; i < entries.size(); ++i) {
@@ -88,18 +49,17 @@ class Update {
       const std::string key = entry.rule.query.key();
       stated_[key].add(ranks);
       if (survey.holds(i)) continue;
+      const bool is_own = is_record_of(*entry.section, run_);
+      const bool may_vanish = is_own && is_row_rule(entry.rule);
+      if (survey.tally(i).unseen != 0 && !may_vanish) continue;
       const RanksByValue limits = new_limits(entry.rule, survey, i);
-      const bool is_top = entry.section->conditions.empty();
-      if (is_top && (serves_other_runs_ || limits.size() > 1)) {
+      if (is_own) {
+        revise_record(entry, limits);
+      } else if (entry.section->conditions.empty() && (serves_other_runs_ || limits.size() > 1)) {
         overridden[key] = ranks;
         for (const auto& [limit, where] : limits) add(entry.rule, limit, where);
-      } else if (limits.size() == 1 && !(is_row_rule(entry.rule) && limits.count(0) != 0)) {
+      } else if (limits.size() == 1 && !serves_another_record(*entry.section, document_, run_)) {
         editor_.set_limit(*entry.written, limits.begin()->first);
-      } else {
-        editor_.remove(*entry.section, *entry.written);
-        for (const auto& [limit, where] : limits) {
-          if (limit != 0 || !is_row_rule(entry.rule)) add(entry.rule, limit, where);
-        }
       }
     }
     // An override hides every rule with its selector, so the other end of a range must come along.
@@ -140,18 +100,28 @@ class Update {
   }
 
  private:
+  void revise_record(const RuleInForce& entry, RanksByValue limits) {
+    const bool is_gone_somewhere = is_row_rule(entry.rule) && limits.erase(0) != 0;
+    if (limits.size() == 1 && !is_gone_somewhere) {
+      editor_.set_limit(*entry.written, limits.begin()->first);
+      return;
+    }
+    editor_.remove(*entry.section, *entry.written);
+    for (const auto& [limit, where] : limits) add(entry.rule, limit, where);
+  }
+
   // The limits that would make a missed rule hold.
   [[nodiscard]] RanksByValue new_limits(const Rule& rule, const Survey& survey, std::size_t index) const {
     const Tally& tally = survey.tally(index);
     const NumberSet ranks = rule.ranks.value_or(all_);
-    const bool hopeless =
-        tally.troubled > 0 || !survey.obstacle(index).empty() || (tally.unseen != 0 && !is_row_rule(rule));
+    const bool hopeless = tally.troubled > 0 || !survey.obstacle(index).empty();
     Distribution found = survey.distribution(index);
     if (rule.query.reduction != Reduction::none) found = {{tally.reduced(rule.query.reduction), ranks}};
     if (hopeless || found.empty()) return {{rule.limit, ranks}};
     RanksByValue limits;
-    for (const auto& [extent, where] : found)
+    for (const auto& [extent, where] : found) {
       limits[rule.comparison == Comparison::at_least ? extent.low : extent.high].add(where);
+    }
     if (rule.comparison == Comparison::equal && limits.size() > 1) return limits;
     return {{rule.comparison == Comparison::at_least ? limits.begin()->first : limits.rbegin()->first, ranks}};
   }
@@ -165,6 +135,8 @@ class Update {
     if (!ranks.empty()) additions_[ranks].push_back(rule.text());
   }
 
+  const BudgetDocument& document_;
+  const Configuration& run_;
   NumberSet all_;
   BudgetEditor editor_;
   std::string conditions_;
@@ -200,7 +172,7 @@ std::string updated_budget(const std::string& text, const std::string& name, con
   const Judgement judgement = judge(ranks, BudgetDocument::parse(updated, name).rules(run));
   if (!judgement.holds()) {
     const std::string reasons = judgement.text();
-    throw Error(refusal + "no number makes these rules hold; change them by hand\n" +
+    throw Error(refusal + "no number fits these rules, or other configurations share them; change them by hand\n" +
                 reasons.substr(0, reasons.size() - 1));
   }
   return updated;

@@ -91,8 +91,9 @@ std::string checked_value(const Condition& condition, const std::string& value) 
     if (parse_range(value) && (!is_order(condition) || !contains(value, "-"))) return value;
     throw Error(key + " takes a number, or after = and != a list such as 0-2,5");
   }
-  if ((key == "kokkos" || is_order(condition)) && !parse_version(value))
+  if ((key == "kokkos" || is_order(condition)) && !parse_version(value)) {
     throw Error(key + condition.sign + " takes a number such as 4.5");
+  }
   return value;
 }
 
@@ -118,8 +119,9 @@ Tags checked_tags(const Tags& tags) {
   for (const auto& [given, value] : tags) {
     const std::string key = lower_case(given);
     if (!is_bare(key, "-")) throw Error("the tag " + quote(given) + " may have only letters, digits, _ and -");
-    if (!resembled_key(key).empty())
+    if (!resembled_key(key).empty()) {
       throw Error("the tag " + quote(given) + " is too like kbudget's own key " + quote(resembled_key(key)));
+    }
     if (!checked.emplace(key, value).second) throw Error("the tag " + quote(key) + " is given twice");
   }
   return checked;

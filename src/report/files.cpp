@@ -88,8 +88,9 @@ void require_writable(const std::string& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) throw failure("write", path, EISDIR);
   if (file_exists(path) && access(path.c_str(), W_OK) != 0) throw failure("write", path, errno);
-  if (!fs::is_other(path, ignored) && access(resolved(path).parent_path().c_str(), W_OK) != 0)
+  if (!fs::is_other(path, ignored) && access(resolved(path).parent_path().c_str(), W_OK) != 0) {
     throw failure("write", path, errno);
+  }
 }
 
 void make_folder(const std::string& path) {

@@ -23,8 +23,9 @@ void count_in(Figures& figures, const Row& row) {
   count_if(kernels_figure, event.kind == Kind::kernel);
   count_if(allocations_figure, event.kind == Kind::allocation);
   count_if(mpi_calls_figure, event.kind == Kind::mpi_call);
-  if (event.crosses_spaces())
+  if (event.crosses_spaces()) {
     figures[is_host_space(event.space) ? bytes_out_figure : bytes_in_figure] += row.totals.bytes;
+  }
 }
 
 // What one rank did in one region.

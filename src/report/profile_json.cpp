@@ -107,14 +107,17 @@ std::string profile_to_json(const Profile& profile, std::size_t top, std::size_t
   }
   for (const auto& [name, count] : profile.marks()) {
     out["marks"].push_back({{"label", to_unicode(name)}, {"count", count}});
-    if (run.elapsed_ns > 0)
+    if (run.elapsed_ns > 0) {
       out["marks"].back()["per_second"] = static_cast<double>(count) * 1e9 / static_cast<double>(run.elapsed_ns);
+    }
   }
   const std::vector<const EventProfile*> events = profile.heaviest();
-  for (std::size_t i = 0; i < std::min(top, events.size()); ++i)
+  for (std::size_t i = 0; i < std::min(top, events.size()); ++i) {
     out["events"].push_back(event_to_json(*events[i], profile));
-  for (const auto& [region, level] : profile.outline(top, depth))
+  }
+  for (const auto& [region, level] : profile.outline(top, depth)) {
     out["regions"].push_back(region_to_json(*region, level, profile));
+  }
   return lay_out(out);
 }
 

@@ -47,9 +47,10 @@ std::string describe_totals(const Profile& profile) {
   const auto add = [&](const std::string& name, const Spread& spread, Format format) {
     std::vector<std::string> cells{name, format(spread.total())};
     const std::int64_t least = spread.least(profile.ranks());
-    if (several)
+    if (several) {
       cells.insert(cells.end(), {format(least), format(spread.most()),
                                  least == spread.most() ? "" : format_count(spread.worst_rank())});
+    }
     columns.add(std::move(cells));
   };
   if (const std::optional<Query>& query = profile.selection()) {
@@ -106,8 +107,9 @@ std::string describe_marks(const Profile& profile, std::size_t top) {
 
 std::string describe_origin(const Profile& profile, const EventProfile& event, std::set<std::string>& hints) {
   std::vector<std::string> parts;
-  if (event.event.region != top_level)
+  if (event.event.region != top_level) {
     parts.push_back("in " + shorten(profile.merged().describe_path(event.event.region), 40));
+  }
   if (event.count.least(profile.ranks()) != event.count.most()) {
     parts.push_back(range_of(event.count, profile) + " a rank, most on " + std::to_string(event.count.worst_rank()));
   }
@@ -147,9 +149,11 @@ std::string tabulate_regions(const Profile& profile, std::size_t top, std::size_
   constexpr std::size_t deepest_indent = 12;
   Columns columns("l" + std::string(header.size() - 1, 'r'));
   columns.add(std::move(header));
-  for (const auto& [region, level] : profile.outline(top, depth)) {
+  for (const auto& entry : profile.outline(top, depth)) {
+    const RegionProfile* const region = entry.first;
+    const std::size_t level = entry.second;
     const std::string indent(2 * std::min(level, deepest_indent), ' ');
-    const auto add = [&, region = region](const std::string& name, bool own) {
+    const auto add = [&](const std::string& name, bool own) {
       Cells cells = cells_of(*region, own);
       cells.insert(cells.begin(), indent + name);
       columns.add(std::move(cells));
@@ -158,9 +162,10 @@ std::string tabulate_regions(const Profile& profile, std::size_t top, std::size_
     const std::size_t children = region->children.size();
     const std::size_t shown = level < depth ? std::min(children, top) : 0;
     if (shown > 0) add("  (self)", true);
-    if (shown < children)
+    if (shown < children) {
       columns.add_note(indent + "  (" + count_of(static_cast<std::int64_t>(children - shown), "region") +
                        " not listed)");
+    }
   }
   return columns.text(0, page_width);
 }
@@ -184,11 +189,13 @@ std::string describe_times(const Profile& profile, std::size_t top, std::size_t 
                           {format_duration(time.total()), visits != 0 ? format_duration(time.total() / visits) : "",
                            visits != 0 ? format_duration(profile.merged().rows()[region.row].totals.longest_ns) : ""});
            }
-           if (several)
+           if (several) {
              cells.insert(cells.end(), {format_duration(time.least(profile.ranks())), format_duration(time.most()),
                                         format_count(time.worst_rank())});
-           for (std::size_t i = first_meter_figure; i < figures.size(); ++i)
+           }
+           for (std::size_t i = first_meter_figure; i < figures.size(); ++i) {
              cells.push_back(format_count(figures[i].total()));
+           }
            return cells;
          });
 }

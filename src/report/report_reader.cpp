@@ -24,10 +24,11 @@ const Parsed& member(const Parsed& object, const char* key) {
   return *found;
 }
 
-const Parsed& list(const Parsed& value, std::size_t size = 0) {
-  if (!value.is_array() || (size != 0 && value.size() != size))
+const Parsed::array_t& list(const Parsed& value, std::size_t size = 0) {
+  if (!value.is_array() || (size != 0 && value.size() != size)) {
     throw Error("expected a list, but found " + std::string(value.type_name()));
-  return value;
+  }
+  return value.get_ref<const Parsed::array_t&>();
 }
 
 std::int64_t number(const Parsed& value, std::int64_t below = largest_number) {
@@ -117,8 +118,9 @@ Event event_from(const Parsed& row, const Table& table) {
     if (name != "backends") continue;
     for (const std::string& backend : texts(value)) event.backends |= 1U << backend_number(backend);
   }
-  if (event.region != top_level && table.event(event.region).kind != Kind::region)
+  if (event.region != top_level && table.event(event.region).kind != Kind::region) {
     throw Error("a row's region is no region");
+  }
   return event;
 }
 
@@ -159,14 +161,13 @@ Totals totals_from(const Parsed& row, const Stacks& stacks, Amounts& amounts) {
 
 VisitGroup group_from(const Parsed& json, const Table& table, Amounts& amounts) {
   VisitGroup group{amounts.take(member(json, "times")), {}, number(member(json, "last")), {}};
-  for (const Parsed& range : list(member(json, "listed")))
+  for (const Parsed& range : list(member(json, "listed"))) {
     group.listed.add(number(list(range, 2)[0]), number(range[1]));
+  }
   for (const Parsed& cell : list(member(json, "cells"))) {
     const auto row = index_below<RowIndex>(list(cell, 2)[0], table.rows().size());
     const bool negative = cell[1].is_number_integer() && !cell[1].is_number_unsigned();
-    const std::int64_t size = amounts.take(negative                 ? Parsed(0 - cell[1].get<std::uint64_t>())
-                                           : cell[1].is_primitive() ? cell[1]
-                                                                    : Parsed());
+    const std::int64_t size = negative ? amounts.take(0 - cell[1].get<std::uint64_t>()) : amounts.take(cell[1]);
     group.cells.push_back({row, negative ? -size : size});
   }
   return group;
@@ -238,12 +239,14 @@ Table read_report(const std::string& text_of_file) {
     table.reserve(list(member(report, "rows")).size());
     for (const Parsed& row : member(report, "rows")) {
       const std::size_t place = table.rows().size();
-      if (table.find_or_add(event_from(row, table)) != place)
+      if (table.find_or_add(event_from(row, table)) != place) {
         throw Error("row " + std::to_string(place) + " repeats an earlier one");
+      }
       table.totals(static_cast<RowIndex>(place)) = totals_from(row, stacks, amounts);
     }
-    for (const Parsed& visits : list(member(report, "visits")))
+    for (const Parsed& visits : list(member(report, "visits"))) {
       table.visits[text(member(visits, "name"))] = visits_from(visits, table, amounts);
+    }
     return table;
   });
 }

@@ -116,8 +116,9 @@ char Scanner::escaped_byte() {
     value = (value * digits.size()) + digits.find(digit);
     ++length;
   }
-  if (length == 0 || value > 0xFF)
+  if (length == 0 || value > 0xFF) {
     fail(start, R"(unknown escape; write \\ for a backslash, or use R"(...)" + std::string(")\""));
+  }
   next_ += length;
   return static_cast<char>(value);
 }
@@ -134,8 +135,9 @@ std::int64_t Scanner::number(bool may_be_size) {
   if (digit_at(next_ + 1) && is_one_of(text_[next_], ".,eExX ")) {
     fail(start, "write a whole number in digits, such as 1500, 1_500 or 1'500");
   }
-  if (starts_with_any(digits, {"0", "-0"}) && digits != "0")
+  if (starts_with_any(digits, {"0", "-0"}) && digits != "0") {
     fail(start, "leave out the leading 0; C++ would read it as octal");
+  }
   std::int64_t value = to_integer(digits).value_or(0);
   if ((value == 0 && digits != "0") || __builtin_mul_overflow(value, unit(may_be_size), &value)) {
     fail(start, "expected a whole number that fits in 63 bits");

@@ -9,6 +9,17 @@
 #include "mpi/comm_ranks.hpp"
 
 namespace kbudget::detail {
+namespace {
+
+void add_failure(const char* path, int line, bool fatal, const std::string& where, const std::string& message) {
+  if (fatal) {
+    GTEST_FAIL_AT(path, line) << where << ": " << message;
+  } else {
+    ADD_FAILURE_AT(path, line) << where << ": " << message;
+  }
+}
+
+}  // namespace
 
 RankMerger::RankMerger(MPI_Comm comm, double wait_seconds) : comm_(comm), wait_seconds_(wait_seconds) {
   PMPI_Comm_rank(comm, &rank_);
@@ -51,8 +62,9 @@ void RankMerger::merge() {
 void RankMerger::add_failures_of_others(const std::vector<std::string>& shares) const {
   std::map<Failure, NumberSet> ranks_by_failure;
   for (std::size_t rank = 0; rank < shares.size(); ++rank) {
-    for (const Failure& failure : Unpacker(shares[rank]).next<std::vector<Failure>>())
+    for (const Failure& failure : Unpacker(shares[rank]).next<std::vector<Failure>>()) {
       ranks_by_failure[failure].add(static_cast<std::int64_t>(rank));
+    }
   }
   for (const auto& [failure, ranks] : ranks_by_failure) {
     const auto& [file, line] = failure.first;
@@ -60,12 +72,11 @@ void RankMerger::add_failures_of_others(const std::vector<std::string>& shares) 
     const char* const path = file.empty() ? nullptr : file.c_str();
     const std::string where = "on " + ranks.describe("rank");
     if (ranks.contains(rank_)) {
-      if (rank_ == 0 && ranks.size() < size_)
+      if (rank_ == 0 && ranks.size() < size_) {
         std::printf("The failure at %s:%d was %s.\n", file.c_str(), line, where.c_str());
-    } else if (fatal) {
-      [&, line = line, &message = message] { GTEST_FAIL_AT(path, line) << where << ": " << message; }();
+      }
     } else {
-      ADD_FAILURE_AT(path, line) << where << ": " << message;
+      add_failure(path, line, fatal, where, message);
     }
   }
 }
@@ -78,8 +89,9 @@ void RankMerger::give_up() {
   const std::scoped_lock lock(mutex_);
   std::ostringstream text;
   text << "[  FAILED  ] " << activity_ << " on rank " << rank_ << "\n";
-  for (const auto& [place, failure] : failures_)
+  for (const auto& [place, failure] : failures_) {
     text << place.first << ":" << place.second << ": Failure\n" << failure.second << "\n";
+  }
   text << "kbudget: the other ranks did not finish it within " << wait_seconds_
        << " s (KBUDGET_FAILURE_WAIT), and may be waiting inside MPI; ending the job\n";
   std::fflush(stdout);

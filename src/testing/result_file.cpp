@@ -21,9 +21,11 @@ constexpr const char* unfinished_xml = R"(<?xml version="1.0" encoding="UTF-8"?>
 constexpr const char* unfinished_json = R"({"tests": 1, "failures": 1, "name": "AllTests", "testsuites": []}
 )";
 
-std::string unclaimed_name(const std::string& stem, const std::string& format) {
+std::string unclaimed_name(const std::string& stem, const std::string& extension) {
   for (int number = 0;; ++number) {
-    std::string path = stem + (number == 0 ? "" : "_" + std::to_string(number)) + "." + format;
+    std::string path = stem;
+    if (number > 0) path += "_" + std::to_string(number);
+    path += extension;
     const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor < 0 && errno == EEXIST) continue;
     if (descriptor >= 0) close(descriptor);
@@ -39,8 +41,9 @@ std::string claim_result_file(const std::string& output, const std::string& prog
   if (format != "xml" && format != "json") return output;
   std::string path = colon == std::string::npos ? "test_detail." + format : output.substr(colon + 1);
   if (contains(path, "/")) make_folder(path.substr(0, path.rfind('/') + 1));
-  if (path.empty() || ends_with(path, "/"))
-    path = unclaimed_name(path + std::filesystem::path(program).filename().string(), format);
+  if (path.empty() || ends_with(path, "/")) {
+    path = unclaimed_name(path + std::filesystem::path(program).filename().string(), "." + format);
+  }
   write_file(path, format == "xml" ? unfinished_xml : unfinished_json);
   return format + ":" + path;
 }

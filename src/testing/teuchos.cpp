@@ -29,8 +29,9 @@ Verdict check_all(const Teuchos::Comm<int>& comm, const Counts& mine, const std:
     return mpi::check(*mpi_comm->getRawMpiComm(), mine, budgets);
   }
 #endif
-  if (comm.getSize() > 1)
+  if (comm.getSize() > 1) {
     throw Error("KBUDGET_TEST_ALL on several ranks needs a Teuchos::MpiComm, and a kbudget built with MPI");
+  }
   return check_ranks(OneRank(mine, true), budgets);
 }
 

@@ -16,7 +16,7 @@ using Hooks = Callbacks<ToolSlots, SpaceHandle>;
 
 ProcessCounter* counter = nullptr;  // Never destroyed: an exit handler may finalize Kokkos.
 ToolActions kokkos_actions{};
-std::uint64_t interface_version = 0;
+std::uint64_t kokkos_interface = 0;
 int load_position = 0;
 bool next_wants_fences = true;
 
@@ -87,7 +87,7 @@ void kokkosp_pop_profile_region() { Hooks::pop_region(); }
 void kokkosp_profile_event(const char* label) { Hooks::profile_event(label); }
 
 void kokkosp_init_library(int position, std::uint64_t version, std::uint32_t device_count, void* devices) {
-  interface_version = version;
+  kokkos_interface = version;
   load_position = position;
   guarded([&] {
     counter = new ProcessCounter;
@@ -123,7 +123,7 @@ void kokkosp_finalize_library() {
         load_position != 0
             ? "another tool comes before kbudget in KOKKOS_TOOLS_LIBS and may have dropped events; put kbudget first"
             : TheftAlarm::verdict(
-                  interface_version, kokkos_actions,
+                  kokkos_interface, kokkos_actions,
                   addresses(kokkosp_begin_parallel_for, kokkosp_begin_parallel_reduce, kokkosp_begin_parallel_scan,
                             kokkosp_begin_deep_copy, kokkosp_allocate_data, kokkosp_deallocate_data,
                             kokkosp_push_profile_region, kokkosp_pop_profile_region, kokkosp_profile_event)));

@@ -15,9 +15,10 @@ namespace {
 
 int start_event_set(const std::vector<std::string>& events) {
   const auto require = [](int status, const std::string& what) {
-    if (status != PAPI_OK)
+    if (status != PAPI_OK) {
       throw Error("PAPI cannot count " + what + " on this machine: " + PAPI_strerror(status) +
                   "; papi_native_avail lists its events");
+    }
   };
   int set = PAPI_NULL;
   require(PAPI_create_eventset(&set), "anything");

@@ -39,9 +39,10 @@ ReportHeader identify_process() {
     break;
   }
   header.job = job_of_launcher();
-  if (header.job.empty())
+  if (header.job.empty()) {
     header.job =
         header.ranks == 1 ? std::to_string(header.started_unix_ns) + "-" + std::to_string(getpid()) : "unnamed";
+  }
   return header;
 }
 

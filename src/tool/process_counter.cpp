@@ -51,8 +51,9 @@ ProcessCounter::ProcessCounter()
       recorder_(options_from_environment()) {
   facts_.threads["Serial"] = 1;
   write(".json", write_report(header_, Table()));
-  if (const auto origin = to_integer(environment("KBUDGET_TRACE_ORIGIN")))
+  if (const auto origin = to_integer(environment("KBUDGET_TRACE_ORIGIN"))) {
     timeline_.emplace(header_.rank, header_.ranks, *origin);
+  }
   recorder_.start();
   if (trap_) trap_->start();
 }
@@ -61,8 +62,9 @@ RecorderOptions ProcessCounter::options_from_environment() {
   RecorderOptions options;
   try {
     options.timing = timing_from_environment();
-    if (const std::string selector = environment("KBUDGET_TRAP"); !selector.empty())
+    if (const std::string selector = environment("KBUDGET_TRAP"); !selector.empty()) {
       trap_.emplace(tripwire(parse_query(selector, "KBUDGET_TRAP")));
+    }
     if (const std::vector<std::string> events = split(environment("KBUDGET_PAPI"), ','); !events.empty()) {
       options.read_meters = open_hardware_counters(events);
       options.meters = events;
@@ -88,8 +90,9 @@ void ProcessCounter::finish(const std::string& fault) {
   run.backend = facts_.backend.empty() ? "Other" : facts_.backend;
   run.kokkos_version = facts_.kokkos_version.empty() ? "0.0" : facts_.kokkos_version;
   run.threads = facts_.threads;
-  if (void* threads = dlsym(RTLD_DEFAULT, "omp_get_max_threads"))
+  if (void* threads = dlsym(RTLD_DEFAULT, "omp_get_max_threads")) {
     run.threads["OpenMP"] = reinterpret_cast<int (*)()>(threads)();
+  }
   run.faults.insert(facts_.faults.begin(), facts_.faults.end());
   if (!fault.empty()) run.faults.insert(fault);
   if (timeline_) write(".trace", timeline_->finish());

@@ -24,8 +24,9 @@ std::string replaced(const std::string& what) {
 
 std::string TheftAlarm::verdict(std::uint64_t interface_version, const ToolActions& actions,
                                 const std::vector<void*>& callbacks) {
-  if (interface_version < first_interface_with_fences || actions.fence == nullptr)
+  if (interface_version < first_interface_with_fences || actions.fence == nullptr) {
     return "this Kokkos is too old to report fences; use 4.0 or later";
+  }
   probing_ = true;
   actions.fence(0);
   probing_ = false;

@@ -21,8 +21,9 @@ class TheftAlarm {
   /// Returns whether the fence is the alarm's own, which nobody else should see.
   static bool on_fence(const char* label, std::uint32_t device_id) {
     if ((device_id & 0xFFFFFFU) != 0) return false;
-    if (open_copies_ == 0 && std::strncmp(label, "Kokkos::deep_copy: ", std::strlen("Kokkos::deep_copy: ")) == 0)
+    if (open_copies_ == 0 && std::strncmp(label, "Kokkos::deep_copy: ", std::strlen("Kokkos::deep_copy: ")) == 0) {
       lost_copy_ = true;
+    }
     if (probing_) probe_arrived_ = true;
     return probing_;
   }

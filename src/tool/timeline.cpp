@@ -124,9 +124,10 @@ std::string Timeline::finish() {
     tracks_[thread]->write(out, rank_, thread, origin_ns_);
     if (cut_ns == 0) cut_ns = tracks_[thread]->cut_ns();
   }
-  if (cut_ns != 0)
+  if (cut_ns != 0) {
     out += trace_event("kbudget: the trace is cut here", 'i', rank_, 0,
                        R"("cat":"cut","s":"p","ts":)" + microseconds(cut_ns - origin_ns_));
+  }
   return out;
 }
 
