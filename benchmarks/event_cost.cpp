@@ -74,7 +74,7 @@ void set_empty_callbacks() {
 
 void run(const Work& work) {
   if (RUNNING_ON_VALGRIND == 0) {
-    benchmark::RegisterBenchmark(work.name.c_str(), [&](benchmark::State& state) {
+    benchmark::RegisterBenchmark(work.name, [&](benchmark::State& state) {
       while (state.KeepRunning()) work.once();
     })->MinTime(0.2);
     return;

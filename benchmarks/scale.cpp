@@ -21,8 +21,9 @@ double heap_mib() {
 
 void enter_regions(std::int64_t events, std::int64_t distinct) {
   std::string label(80, 'x');
-  for (std::int64_t i = 0; i < events; ++i)
+  for (std::int64_t i = 0; i < events; ++i) {
     fake::push(label.replace(0, 8, std::to_string(10'000'000 + (i % distinct)))), fake::pop();
+  }
 }
 
 void memory_and_query(benchmark::State& state) {
@@ -33,13 +34,15 @@ void memory_and_query(benchmark::State& state) {
   state.counters["heap_MiB"] = heap_mib() - before;
   const Counts counts = fake::counts_of(recorder);
   const bool reads_counter = state.range(1) != 0;
-  while (state.KeepRunning())
+  while (state.KeepRunning()) {
     benchmark::DoNotOptimize((reads_counter ? fake::counts_of(recorder) : counts)[regions().containing("77")]);
+  }
 }
 
 void distinct_labels(benchmark::State& state) {
-  while (state.KeepRunning())
+  while (state.KeepRunning()) {
     benchmark::DoNotOptimize(fake::record([&] { enter_regions(state.range(0), state.range(0)); }, {})[regions()]);
+  }
 }
 
 void nested_regions(benchmark::State& state) {
@@ -54,8 +57,9 @@ void events_on_threads(benchmark::State& state) {
   if (state.thread_index() == 0) recorder.start();
   const std::string label = "label";
   const auto instance = static_cast<std::uint32_t>(state.range(0) == 0 ? 1 : state.thread_index() + 1);
-  while (state.KeepRunning())
+  while (state.KeepRunning()) {
     fake::push(label), fake::kernel(label, instance), fake::fence(label, instance), fake::pop();
+  }
   if (state.thread_index() == 0) recorder.stop();
 }
 
@@ -63,8 +67,9 @@ void events_on_threads(benchmark::State& state) {
 void made_up_rank() {
   for (int region = 0; region < 20; ++region) {
     fake::in_region("physics::stage" + std::to_string(region), [] {
-      for (const std::string name : {"density", "momentum", "energy"})
+      for (const std::string name : {"density", "momentum", "energy"}) {
         fake::kernel("update " + name), fake::copy(name + "_mirror", name), fake::fence("wait for " + name);
+      }
     });
   }
 }
@@ -73,14 +78,16 @@ void check_reports(benchmark::State& state) {
   const Folder folder;
   const Counts counts = fake::record(made_up_rank, {});
   const auto write_job = [&](std::int64_t ranks) {
-    for (std::int64_t rank = 0; rank < ranks; ++rank)
+    for (std::int64_t rank = 0; rank < ranks; ++rank) {
       folder.write("rank" + std::to_string(rank) + ".json",
                    detail::write_report({"job", rank, ranks, 0, true}, counts.table()));
+    }
   };
   const std::string check = "cd " + folder.path() + " && " KBUDGET_COMMAND " check b --reports . >/dev/null";
   write_job(1);
-  if (std::system((check + " --update && sed -i 's/ ranks=1//' b").c_str()) != 0)
+  if (std::system((check + " --update && sed -i 's/ ranks=1//' b").c_str()) != 0) {
     state.SkipWithError("recording failed");
+  }
   write_job(state.range(0));
   while (state.KeepRunning()) {
     if (std::system(check.c_str()) != 0) state.SkipWithError("the check failed");

@@ -32,7 +32,8 @@ TEST_F(Gate, NamesTheTransferThatDisappearedUnderATag) {
   EXPECT_HAS(out, "views(\"sizes\", \"source\").at() == 1: counted 0 (down by 1)");
   EXPECT_LACKS(out, "exports");
   run(0, "kbudget check b --tag gpu_aware=yes -- workload copy:imports");
-  EXPECT_HAS(run(2, "kbudget check b -- workload copy:imports"), "no rule for [backend=");
+  EXPECT_HAS(run(2, "kbudget check b --junit j.xml -- workload copy:imports"), "no rule for [backend=");
+  EXPECT_HAS(folder.read("j.xml"), "errors=\"1\"");
 }
 
 TEST_F(Gate, CapsPeakMemory) {
@@ -220,4 +221,13 @@ TEST_F(Gate, StillReadsFormatOne) {
   EXPECT_HAS(run(0, "kbudget show " + fixtures + ".json"), "Kokkos 4.5.1 on Serial, 1 rank");
   run(0, "cp " + fixtures + ".budget b && kbudget check b --update --tag case=fixture --reports " + fixtures +
              ".json && cmp b " + fixtures + ".budget");
+}
+
+TEST_F(Gate, LetsALinkedCounterSpanKokkosWholeLife) {
+  folder.write("b", "kbudget 1\nfences().user() == 1\n");
+  EXPECT_HAS(run(0, "counted_workload count fence:f finalize check:b"), "library: all budgets hold");
+  EXPECT_HAS(run(9, "counted_workload start finalize count"), "Kokkos is finalized");
+  // A loaded tool takes every slot when Kokkos starts.
+  EXPECT_HAS(run(0, "kbudget check b -- counted_workload count fence:f check:b"),
+             "library: the counts cannot be trusted");
 }

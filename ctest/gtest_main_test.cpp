@@ -3,7 +3,7 @@
 class GtestMain : public Shell {
  protected:
   // Also prints each rank's exit code.
-  std::string run_tests(const std::string& arguments) const {
+  [[nodiscard]] std::string run_tests(const std::string& arguments) const {
     return run(0, "$MPIRUN 4 sh -c 'failing_ranks --gtest_color=no " + arguments + "; echo exit=$?'");
   }
 
@@ -55,8 +55,9 @@ TEST_F(GtestMain, GivesEachJobItsOwnFileInASharedFolder) {
   const std::string job = "$MPIRUN 4 failing_ranks '--gtest_filter=Healthy.*' --gtest_output=xml:results/";
   run(0, job + " & " + job + " && wait $!");
   EXPECT_EQ(run(0, "ls results"), "failing_ranks.xml\nfailing_ranks_1.xml\n");
-  for (const char* file : {"results/failing_ranks.xml", "results/failing_ranks_1.xml"})
+  for (const char* file : {"results/failing_ranks.xml", "results/failing_ranks_1.xml"}) {
     EXPECT_HAS(folder.read(file), "tests=\"1\" failures=\"0\"");
+  }
 }
 
 TEST_F(GtestMain, ListsEachTestOnce) { EXPECT_EQ(occurrences(run_tests("--gtest_list_tests"), "Healthy."), 1); }

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "core/mpi_names.hpp"
 #include "shell.hpp"
 
 using MpiGate = Shell;
@@ -59,7 +60,19 @@ TEST_F(MpiGate, ShowsAndTracesAllRanks) {
   EXPECT_LACKS(run(0, "kbudget show kbudget-reports --rank 2"), " io");
   const nlohmann::json trace = nlohmann::json::parse(folder.read("t.json"));
   std::string processes;
-  for (const auto& event : trace["traceEvents"])
+  for (const auto& event : trace["traceEvents"]) {
     processes += event["name"] == "process_name" ? event["pid"].dump() : "";
+  }
   EXPECT_EQ(processes, "012");
+}
+
+TEST_F(MpiGate, WrapsExactlyTheCallsThatBudgetsMayName) {
+  std::vector<std::string> names = kbudget::detail::counted_mpi_calls();
+  std::sort(names.begin(), names.end());
+  std::string expected;
+  for (const std::string& name : names) expected += name + "\n";
+  EXPECT_EQ(run(0,
+                "nm -D --defined-only $(dirname $(kbudget --tool-path))/libkbudget_mpi_preload.so | grep -ow 'MPI_.*' "
+                "| grep -v MPI_Init | LC_ALL=C sort"),
+            expected);
 }

@@ -4,9 +4,10 @@ add_compile_options(-g)
 if(KBUDGET_HAVE_GTEST)
   add_executable(gtest_example gtest_example.cpp)
   target_link_libraries(gtest_example PRIVATE kbudget::gtest_main)
-  gtest_discover_tests(gtest_example WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} TEST_PREFIX example.
-                       TEST_FILTER -*DISABLED* DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES TIMEOUT 120)
+  gtest_discover_tests(gtest_example TEST_PREFIX example. TEST_FILTER Smoother.* DISCOVERY_MODE PRE_TEST
+                       DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 120)
+  kbudget_add_test(NAME example.file UNIT_TEST COMMAND gtest_example --gtest_filter=Recorded*)
+  set_tests_properties(example.file PROPERTIES TIMEOUT 120)
 endif()
 
 if(KBUDGET_HAVE_KOKKOS AND KBUDGET_HAVE_COMMAND)

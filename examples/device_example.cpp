@@ -6,7 +6,7 @@
 using namespace kbudget;
 
 template <class Space>
-void double_first_entry(const Kokkos::View<double*, Space>& field) {
+static void double_first_entry(const Kokkos::View<double*, Space>& field) {
   const auto mirror = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), field);
   mirror(0) *= 2;
   Kokkos::deep_copy(field, mirror);

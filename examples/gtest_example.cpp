@@ -10,8 +10,8 @@ TEST(Smoother, StaysOnTheDevice) {
   KBUDGET_EXPECT(counts, copies() == 0, fences().user() == 0, kernels().user().per("step") == 1);
 }
 
-// It fails on purpose; run it with --gtest_also_run_disabled_tests.
-TEST(Smoother, DISABLED_NeitherCopiesNorWaits) {
+// It fails on purpose.
+TEST(ChattySmoother, NeitherCopiesNorWaits) {
   const Kokkos::View<double*> field("field", 1024);
   const Counts counts = measure([&] { smooth(field, 10, /*chatty=*/true); });
   KBUDGET_EXPECT(counts, copies() == 0, fences().user().per("step") == 0);
@@ -25,14 +25,14 @@ TEST(Smoother, CostsNoMoreForLargerFields) {
   KBUDGET_EXPECT(large - small, kernels().user() == 0, fences().user() == 0);
 }
 
-TEST(Smoother, MeetsItsBudgetFile) {
+TEST(RecordedSmoother, MeetsItsBudgetFile) {
   const Kokkos::View<double*> field("field", 1024);
   const Counts counts = measure([&] { smooth(field, 10); });
   KBUDGET_EXPECT(counts, budget_file("smoother.budget"));
 }
 
 // It ends the program on purpose.
-TEST(Smoother, DISABLED_StopsAtTheFence) {
+TEST(ChattySmoother, StopsAtTheFence) {
   const Kokkos::View<double*> field("field", 1024);
   const Trap trap(fences().user().in("step"));
   smooth(field, 10, /*chatty=*/true);

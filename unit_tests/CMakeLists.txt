@@ -15,7 +15,7 @@ kbudget_test(unit.reports NEEDS GTEST COMMAND PROGRAM report_tests LIBRARIES kbu
 
 kbudget_test(unit.kokkos NEEDS GTEST PROGRAM kokkos_tests LIBRARIES kbudget::gtest_main
   SOURCES kokkos/counter_test.cpp kokkos/hooks_test.cpp kokkos/source_lines_test.cpp kokkos/tpetra_counters_test.cpp
-          testing/gtest_test.cpp)
+          kokkos/trap_test.cpp testing/gtest_test.cpp)
 kbudget_test(unit.simulated_device NEEDS GTEST SIMULATED_DEVICE PROGRAM simulated_device_tests
   LIBRARIES kbudget::gtest_main kbudget::simulated_device SOURCES kokkos/simulated_device_test.cpp)
 kbudget_test(unit.against_tpetra NEEDS GTEST TPETRA MPI SIMULATED_DEVICE RANKS 1 2 4 PROGRAM against_tpetra_tests

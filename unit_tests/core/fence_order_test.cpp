@@ -41,6 +41,7 @@ TEST(FenceOrder, LetsAToolFenceCoverNothing) {
   EXPECT_HOLDS(counts, mpi_calls().unfenced() == 1, fences().needless() == 0);
 }
 
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): the definitions, written out in one place.
 TEST(FenceOrder, AgreesWithAPlainReplay) {
   struct Step {
     char kind;          // Kernel, copy, fence or MPI call.

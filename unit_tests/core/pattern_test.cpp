@@ -13,8 +13,9 @@ TEST(Pattern, AgreesWithTheStandardLibrary) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 300; ++trial) {
     std::string source = random() % 3 == 0 ? "^" : "";
-    for (auto parts = 1 + (random() % 3); parts > 0; --parts)
+    for (auto parts = 1 + (random() % 3); parts > 0; --parts) {
       source += atoms[random() % atoms.size()] + repeats[random() % repeats.size()];
+    }
     source += std::vector<std::string>{"", "", "$", "|c", "\\b"}[random() % 5];
     const std::regex expected(source);
     const Pattern pattern(source);

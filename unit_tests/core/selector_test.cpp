@@ -110,6 +110,8 @@ TEST(Selector, RefusesWhatMakesNoSense) {
   EXPECT_ERROR(fences().bytes(), "does not apply");
   EXPECT_ERROR(fences().global().instance(), "nothing is both");
   EXPECT_ERROR(fences().on("Cudda"), "did you mean \"Cuda\"");
+  EXPECT_ERROR(mpi_calls().named("MPI_Barier"), "did you mean \"MPI_Barrier\"");
+  EXPECT_ERROR(mpi_calls().containing("Test"), "no MPI call that kbudget counts");
   EXPECT_ERROR(fences().skip(1), "must follow .per()");
   EXPECT_ERROR(fences().per("a").skip(-1), "negative");
   EXPECT_ERROR(fences().per("a").per("b"), "twice");

@@ -81,8 +81,9 @@ TEST(Steps, ThatAreSteadyTakeConstantMemory) {
 
 TEST(Steps, ThatAllDifferMeetAStatedLimit) {
   const Counts counts = fake::record([] {
-    for (int step = 0; step < 1200; ++step)
+    for (int step = 0; step < 1200; ++step) {
       fake::in_region("s", [&] { fake::copy("a", "b", step), fake::times(step % 2, [] { fake::kernel(); }); });
+    }
   });
   EXPECT_HAS(miss(check(counts, copies().bytes().per("s") <= 5000)), "1000 different visits");
   EXPECT_HOLDS(counts, copies().per("s") == 1, copies().in("s") == 1200);
@@ -91,8 +92,9 @@ TEST(Steps, ThatAllDifferMeetAStatedLimit) {
 TEST(Steps, ReduceOverRanksWithoutHidingAVisit) {
   const auto job = [](int odd_step) {
     return fake::Job(2, [=](int rank) {
-      for (int step = 0; step < 4; ++step)
+      for (int step = 0; step < 4; ++step) {
         fake::in_region("s", [&] { fake::times(rank == 1 && step == odd_step ? 2 : 1, [] { fake::copy(); }); });
+      }
     });
   };
   EXPECT_TRUE(holds(job(-1).check({mpi::sum(copies().per("s")) == 2, mpi::spread(copies().per("s")) == 0})));
@@ -100,6 +102,7 @@ TEST(Steps, ReduceOverRanksWithoutHidingAVisit) {
   EXPECT_HAS(miss(job(2).check({mpi::spread(copies().per("s")) == 0})), "counted 0 to 1");
 }
 
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): the definitions, written out in one place.
 TEST(Steps, AgreeWithAPlainReplay) {
   for (unsigned seed = 0; seed < 150; ++seed) {
     SCOPED_TRACE(seed);

@@ -9,6 +9,7 @@ TEST(Symbols, DropTypesFromFunctionNames) {
   EXPECT_EQ(bare_function_name("Tpetra::Vector<double>::dot(Tpetra::Vector<double> const&) const"),
             "Tpetra::Vector::dot");
   EXPECT_EQ(bare_function_name("(anonymous namespace)::pack(int)"), "pack");
+  EXPECT_EQ(bare_function_name("app::(anonymous namespace)::pack(int)"), "app::pack");
   EXPECT_EQ(bare_function_name("std::function<void ()>::operator()() const"), "std::function::operator");
   EXPECT_EQ(bare_function_name("app::run()::{lambda(int)#1}::operator()(int) const"), "app::run");
 }

@@ -62,8 +62,9 @@ TEST(Counter, SeesTheFencesOfCopiesWithoutAnExecutionSpace) {
   const Kokkos::View<double**, Kokkos::LayoutRight, Kokkos::HostSpace> a("a", 100, 4);
   const Kokkos::View<double**, Kokkos::LayoutRight, Kokkos::HostSpace> b("b", 100, 4);
   const auto copy_slices = [&](const auto&... space) {
-    for (int i = 0; i < 100; ++i)
+    for (int i = 0; i < 100; ++i) {
       Kokkos::deep_copy(space..., Kokkos::subview(a, i, Kokkos::ALL), Kokkos::subview(b, i, Kokkos::ALL));
+    }
   };
   KBUDGET_EXPECT(measure([&] { copy_slices(Host()); }), copies() == 100, fences().global() == 0);
   const Counts blocking = measure([&] { copy_slices(); });
@@ -188,8 +189,6 @@ TEST(Counter, FindsTemporariesInEveryStep) {
 
 TEST(Counter, RefusesMpiCallsThatItCannotSee) {
   EXPECT_HAS(miss(check(measure([] {}), mpi_calls() == 0)), "MPI calls are not observed");
-  EXPECT_ERROR(Trap(mpi_calls()), "not observed");
-  EXPECT_ERROR(Trap(copies().per("x")), "single events");
 }
 
 TEST(Counter, TimesWithoutCountingItsFences) {

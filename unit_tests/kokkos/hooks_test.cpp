@@ -17,8 +17,9 @@ struct Profiler {
   static void watch_fences() {
     fences = kernels = tool_fences = 0;
     tools::set_begin_fence_callback([](const char* label, std::uint32_t id, std::uint64_t* /*handle*/) {
-      if (id >> 24U == tools::device_id(Host()) >> 24U)
+      if (id >> 24U == tools::device_id(Host()) >> 24U) {
         ++(std::strncmp(label, "Kokkos::Tools", 13) == 0 ? tool_fences : fences);
+      }
     });
   }
 

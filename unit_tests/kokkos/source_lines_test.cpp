@@ -4,7 +4,7 @@
 using namespace kbudget;
 
 namespace blas {
-[[gnu::noinline]] void norm() { Kokkos::fence("norm"); }
+[[gnu::noinline]] static void norm() { Kokkos::fence("norm"); }
 }  // namespace blas
 
 class SourceLines : public ::testing::Test {

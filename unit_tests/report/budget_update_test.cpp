@@ -148,3 +148,30 @@ TEST(BudgetFile, StandsForABudgetAndIsRecordedOnRequest) {
   EXPECT_HAS(miss(check(fencing(2).counts(0), file)), "cg.budget:7: fences() == 1: counted 2 (+1)");
   EXPECT_ERROR(budget_file("x", {{"ranks", "2"}}), "own key");
 }
+
+TEST(BudgetUpdate, NeverWeakensASectionForAnotherConfiguration) {
+  const std::string shared = "kbudget 1\n[backend=Serial,Cuda]\nfences() == 1\n";
+  EXPECT_HAS(updated(shared, fencing(2)), "[backend=Serial,Cuda]\nfences() == 2\n");
+  EXPECT_ERROR(updated(updated(shared, fencing(1)), fencing(7, 2)), "other configurations share them");
+  EXPECT_ERROR(updated(shared, fake::Job(2, [](int rank) { fake::times(rank, [] { fake::fence(); }); })), "by hand");
+  const std::string tagged = updated("kbudget 1\n[gpu_aware=no]\nfences() == 1\n", fencing(2));
+  EXPECT_TRUE(judged(tagged, fencing(1), {{"gpu_aware", "no"}}).holds()) << tagged;
+}
+
+TEST(BudgetUpdate, RemovesNoRuleThatItDidNotRecord) {
+  EXPECT_ERROR(updated("kbudget 1\ncopies().at(\"typo\") == 0", fencing(1)), "never entered");
+  EXPECT_HAS(updated("kbudget 1\n[backend=Serial]\ncopies().named(\"a\").at(\"r\") == 1", fencing(1)),
+             "at(\"r\") == 0");
+}
+
+TEST(BudgetFile, NeedsARuleForEachRankAndARegionOnAny) {
+  const fake::Job job(2, [](int rank) { fake::times(1 - rank, [] { fake::in_region("io", [] { fake::copy(); }); }); });
+  EXPECT_ERROR(judged("kbudget 1\n[rank=0]\ncopies() == 1", job),
+               "no rule for [backend=Serial kokkos=4.5 ranks=2 rank=1]");
+  for (const std::string rule : {"copies().in(\"io\") == ", "copies().per(\"io\") == "}) {
+    std::string text = "kbudget 1\n" + rule;
+    text += "0\n[rank=0]\n" + rule;
+    EXPECT_TRUE(judged(text + "1", job).holds());
+    EXPECT_FALSE(judged(text + "2", job).holds());
+  }
+}

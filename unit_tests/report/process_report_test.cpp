@@ -45,8 +45,9 @@ TEST(ProcessReport, RefusesADamagedOne) {
   const auto with = [&](const std::string& from, const std::string& to) {
     return detail::read_report(std::string(text).replace(text.find(from), from.size(), to));
   };
-  for (std::size_t size = 0; size + 2 < text.size(); size += 97)
+  for (std::size_t size = 0; size + 2 < text.size(); size += 97) {
     EXPECT_ERROR(detail::read_report(text.substr(0, size)), "cut short");
+  }
   EXPECT_THROW(with("\"version\": 1", "\"version\": 2"), detail::NewerFormat);
   EXPECT_ERROR(with("\"count\":1", "\"count\":-1"), "whole number");
   EXPECT_ERROR(with("\"count\":1", "\"count\":1.5"), "whole number");

@@ -71,8 +71,9 @@ TEST(Profile, AddsExclusiveFiguresUpToInclusiveOnes) {
 
 TEST(Profile, StaysReadableForAMillionEventsAndLongLabels) {
   std::vector<std::string> labels(500);
-  for (std::size_t i = 0; i < labels.size(); ++i)
+  for (std::size_t i = 0; i < labels.size(); ++i) {
     labels[i] = std::to_string(i) + std::string(i % 5 == 0 ? 500 : 9, 'x');
+  }
   detail::RecorderOptions options;
   options.timing = Timing::host;
   const Counts counts = fake::record(

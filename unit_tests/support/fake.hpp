@@ -95,8 +95,9 @@ inline std::string awkward_label() { return "q\"uo\\te\nline\t\x1b[31m\xff\xfe<&
 
 inline std::string random_bytes(std::mt19937& random) {
   std::string text(random() % 6, ' ');
-  for (char& byte : text)
+  for (char& byte : text) {
     byte = static_cast<char>(random() % 3 == 0 ? 1 + (random() % 255) : "ab\"\\#,)"[random() % 7]);
+  }
   return text;
 }
 
