@@ -37,7 +37,7 @@ TEST(Halo, IsCheapOnEveryRank) {
   counter.start();
   halo.exchange();
   counter.stop();
-  KBUDGET_ASSERT_ALL(halo.comm, counter.counts(), fences().instance() <= 1, fences().needless() == 0,
+  KBUDGET_ASSERT_ALL(halo.comm, counter.counts(), fences().user() <= 1, fences().needless() == 0,
                      mpi_calls().unfenced() == 0, mpi::sum(mpi_calls()) == halo.size);
   EXPECT_EQ(halo.ghosts(0), halo.left());
 }

@@ -17,6 +17,15 @@ bool is_implied_fence(std::string_view label) {
                                  "Bitset::", "DynamicView::", "MemoryPool::", "fill_random:"});
 }
 
+// Only host memory, a host backend or a debug build has these, so they would hide a race that a GPU release build has.
+bool is_particular_to_build(std::string_view fence) {
+  return contains(fence, ": Debug Only Check for Execution Error") ||
+         starts_with_any(fence,
+                         {"HostSpace fence", "HostSpace::impl_deallocate", "Kokkos::Impl::hostspace_parallel_deepcopy",
+                          "Kokkos::Impl::DeepCopy<HostSpace, HostSpace", "Kokkos::ThreadsInternal::fence",
+                          "Kokkos::ThreadsExec::fence", "Kokkos::Experimental::HPX: fence due to forced"});
+}
+
 // A kernel without a label is named after its functor's type, mangled before Kokkos 4.5. For a reduction with several
 // results that type is Kokkos' wrapper around the user's functor.
 bool is_implied_kernel(std::string_view label) {
@@ -96,7 +105,8 @@ bool is_implied(const Event& event) {
 
 bool is_unnamed_fence(std::string_view label) {
   return label == "Kokkos::fence: Unnamed Global Fence" ||
-         (ends_with(label, "Unnamed Instance Fence") && !contains(label, "Internal"));
+         (ends_with(label, "Unnamed Instance Fence") && !contains(label, "Internal") &&
+          !contains(label, "ThreadsExec"));
 }
 
 bool is_mirror_transfer(const Event& event) {
@@ -110,8 +120,7 @@ bool looks_like_fill(std::string_view source_space, std::string_view source_labe
 
 FenceRole fence_role(std::string_view label, std::uint32_t id) {
   if (starts_with(label, "Kokkos::Tools::")) return FenceRole::for_tool;
-  // Kokkos 4 fences before it zeroes host memory, but not device memory.
-  if (label == "HostSpace fence" || decode_device_id(id).instance == private_copy_stream) return FenceRole::inert;
+  if (is_particular_to_build(label) || decode_device_id(id).instance == private_copy_stream) return FenceRole::inert;
   if (starts_with(label, "Kokkos::deep_copy: scalar copy")) return FenceRole::part_of_fill;
   return starts_with(label, "Kokkos::deep_copy: ") ? FenceRole::part_of_copy : FenceRole::ordinary;
 }

@@ -44,7 +44,7 @@ bool looks_like_fill(std::string_view source_space, std::string_view source_labe
 enum class FenceRole : std::uint8_t {
   ordinary,
   for_tool,      ///< Never counted.
-  inert,         ///< Waits for none of the program's work on a GPU, so it covers nothing and is never needless.
+  inert,         ///< Would not wait for the program's work on a GPU, so it covers nothing and is never needless.
   part_of_fill,  ///< This and the next belong to the `deep_copy` around them, and are never needless.
   part_of_copy,
 };

@@ -41,6 +41,17 @@ TEST(FenceOrder, LetsAToolFenceCoverNothing) {
   EXPECT_HOLDS(counts, mpi_calls().unfenced() == 1, fences().needless() == 0);
 }
 
+TEST(FenceOrder, LetsNoFenceThatOnlySomeBuildsHaveHideARace) {
+  for (const char* label :
+       {"Kokkos::ThreadsInternal::fence: Unnamed Instance Fence", "Kokkos::ThreadsExec::fence: Unnamed Instance Fence",
+        "Kokkos::Impl::launch_kernel: Debug Only Check for Execution Error", "HostSpace::impl_deallocate before free",
+        "HostSpace fence", "Kokkos::Impl::hostspace_parallel_deepcopy_async: fence after copy"}) {
+    const Counts counts =
+        fake::record([&] { fake::kernel(), fake::fence(label, 1), fake::mpi_call("MPI_Send"), fake::fence(); });
+    EXPECT_HOLDS(counts, mpi_calls().unfenced() == 1, fences().needless() == 0, fences().implied() == 1) << label;
+  }
+}
+
 // NOLINTNEXTLINE(readability-function-cognitive-complexity): the definitions, written out in one place.
 TEST(FenceOrder, AgreesWithAPlainReplay) {
   struct Step {

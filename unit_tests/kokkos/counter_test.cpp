@@ -113,8 +113,8 @@ TEST(Counter, TellsAGlobalFenceFromAnInstanceFence) {
   KBUDGET_EXPECT(measure([] { Host().fence(); }), budgets);
   const Counts global = measure([] { Kokkos::fence(); });
   EXPECT_HAS(miss(check(global, budgets)), "fences().global() == 0: counted 1\n");
-  KBUDGET_EXPECT(global + measure([] { Host().fence(), launch(); }), fences().on(Host()) == 2,
-                 fences().on(Host::name()) == 2, kernels().on(Host()) == 1, fences().on("OpenACC") == 0);
+  KBUDGET_EXPECT(global + measure([] { Host().fence(), launch(); }), fences().user().on(Host()) == 2,
+                 fences().user().on(Host::name()) == 2, kernels().on(Host()) == 1, fences().on("OpenACC") == 0);
 }
 
 TEST(Counter, NamesAnUnlabelledKernel) {
