@@ -60,6 +60,9 @@ void take_over_fencing() {
   state.settings->requires_global_fencing = false;
 }
 
+// Without libdl Kokkos never asks and never fences, and a callback left waiting would make it label every kernel.
+#ifdef KOKKOS_ENABLE_LIBDL
+
 // Kokkos asks once, while it starts. Keeping the pointer is the only way to turn its tool fences off later.
 void keep_settings(std::uint32_t count, tools::ToolSettings* settings) {
   tools::set_request_tool_settings_callback(state.earlier_request);
@@ -74,6 +77,8 @@ void keep_settings(std::uint32_t count, tools::ToolSettings* settings) {
   tools::set_request_tool_settings_callback(keep_settings);
   return true;
 }();
+
+#endif
 
 }  // namespace
 
