@@ -58,7 +58,7 @@ std::vector<PlacedFrame> frames_of(std::uint64_t address, const std::vector<Modu
   } else {
     hints.insert(printable(module->path) + " has changed since the run, so its source lines are unknown");
   }
-  if (starts_with(frames.back().function, "kbudget::detail::")) return {};
+  if (starts_with_any(frames.back().function, {"kbudget::detail::", "MPI_"})) return {};
   std::vector<PlacedFrame> placed;
   placed.reserve(frames.size());
   for (const Frame& frame : frames) placed.push_back({frame, base_name(module->path), module == modules.begin()});
@@ -66,7 +66,7 @@ std::vector<PlacedFrame> frames_of(std::uint64_t address, const std::vector<Modu
 }
 
 bool is_plumbing(const PlacedFrame& frame) {
-  return starts_with_any(frame.function, {"Kokkos::", "kbudget::", "std::", "__", "MPI_", "_start"}) ||
+  return starts_with_any(frame.function, {"Kokkos::", "kbudget::", "std::", "__", "_start"}) ||
          starts_with(base_name(frame.file), "Kokkos_") || contains(frame.file, "/include/c++/");
 }
 
