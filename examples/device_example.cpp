@@ -5,12 +5,16 @@
 
 using namespace kbudget;
 
+namespace {
+
 template <class Space>
-static void double_first_entry(const Kokkos::View<double*, Space>& field) {
+void double_first_entry(const Kokkos::View<double*, Space>& field) {
   const auto mirror = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), field);
   mirror(0) *= 2;
   Kokkos::deep_copy(field, mirror);
 }
+
+}  // namespace
 
 TEST(Transfers, AreRealOnTheSimulatedDevice) {
   const Kokkos::View<double*, SimulatedDeviceSpace> field("field", 8);

@@ -85,16 +85,20 @@ Run run_from(const Parsed& report) {
 
 using Stacks = std::vector<std::shared_ptr<const CallStack>>;
 
+std::uint64_t address(const Parsed& value) { return value.get_ref<const Parsed::number_unsigned_t&>(); }
+
 Stacks stacks_from(const Parsed& report) {
   auto modules = std::make_shared<std::vector<Module>>();
   for (const Parsed& module : list(member(report, "modules"))) {
-    const auto address = [&](const char* key) { return member(module, key).get<std::uint64_t>(); };
-    modules->push_back({text(member(module, "path")), address("base"), address("begin"), address("end"),
-                        static_cast<std::int64_t>(address("modified_unix_ns"))});
+    const auto at = [&](const char* key) { return address(member(module, key)); };
+    modules->push_back({text(member(module, "path")), at("base"), at("begin"), at("end"),
+                        static_cast<std::int64_t>(at("modified_unix_ns"))});
   }
   Stacks stacks;
-  for (const Parsed& stack : list(member(report, "stacks"))) {
-    stacks.push_back(std::make_shared<const CallStack>(CallStack{stack.get<std::vector<std::uint64_t>>(), modules}));
+  for (const Parsed& addresses : list(member(report, "stacks"))) {
+    CallStack stack{{}, modules};
+    for (const Parsed& value : list(addresses)) stack.addresses.push_back(address(value));
+    stacks.push_back(std::make_shared<const CallStack>(std::move(stack)));
   }
   return stacks;
 }

@@ -53,6 +53,7 @@ TEST(ProcessReport, RefusesADamagedOne) {
   EXPECT_ERROR(with("\"count\":1", "\"count\":1.5"), "whole number");
   EXPECT_ERROR(with("\"region\":0", "\"region\":7"), "whole number");
   EXPECT_ERROR(with("\"rows\"", "\"lines\""), "\"rows\" is missing");
+  EXPECT_ERROR(with("\"stacks\": []", "\"stacks\": [[1e25]]"), "wrong type");
   EXPECT_ERROR(with("\"fence\"", "\"wall\""), "unknown word");
   EXPECT_ERROR(with("\"faults\": []", "\"faults\": 0"), "expected a list");
   EXPECT_ERROR(detail::read_report(std::string(100'000, '[') + std::string(100'000, ']')), "not a kbudget report");
