@@ -13,10 +13,9 @@ namespace {
 
 void add_failure(const char* path, int line, bool fatal, const std::string& where, const std::string& message) {
   if (fatal) {
-    GTEST_FAIL_AT(path, line) << where << ": " << message;
-  } else {
-    ADD_FAILURE_AT(path, line) << where << ": " << message;
+    GTEST_FAIL_AT(path, line) << where << ": " << message;  // It returns.
   }
+  ADD_FAILURE_AT(path, line) << where << ": " << message;
 }
 
 }  // namespace

@@ -37,6 +37,15 @@ TEST(Selector, MatchesLabelsLiterallyUnlessAsked) {
   EXPECT_EQ(counts[kernels().matching("^a.c$")], 2);
 }
 
+TEST(Selector, MatchesTheSameInACheckWithManyRules) {
+  const Counts counts =
+      fake::record([] { fake::copy("a", "b"), fake::copy("b", "b"), fake::copy("c", "at 0x12345678"); });
+  for (const Budget& budget : {copies().named("b") == 2, copies().views("a", "b") == 1, copies().like("at 0x#") == 1,
+                               copies().named("at 0x12345678") == 1, copies().named("at 0x87654321") == 0}) {
+    EXPECT_HOLDS(counts, std::vector<Budget>(20, budget));
+  }
+}
+
 TEST(Selector, FindsEventsAtAnyDepthOfARegion) {
   const Counts counts = fake::record([] {
     fake::fence();

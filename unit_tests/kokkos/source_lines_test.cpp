@@ -4,7 +4,9 @@
 using namespace kbudget;
 
 namespace blas {
-[[gnu::noinline]] static void norm() { Kokkos::fence("norm"); }
+namespace {
+[[gnu::noinline]] void norm() { Kokkos::fence("norm"); }
+}  // namespace
 }  // namespace blas
 
 class SourceLines : public ::testing::Test {
