@@ -19,6 +19,7 @@ add_subdirectory(src)
 
 if(KBUDGET_INSTALL)
   include(cmake/Package.cmake)
+  include(cmake/PkgConfig.cmake)
 endif()
 
 if(KBUDGET_BUILD_TESTS)

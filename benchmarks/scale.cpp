@@ -3,12 +3,15 @@
 #include <benchmark/benchmark.h>
 #include <malloc.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 
 #include <cstdlib>
 
-#include "report/process_report.hpp"
+#include "output/page_html.hpp"
+#include "run_files/process_report.hpp"
 #include "support/fake.hpp"
 #include "support/folder.hpp"
+#include "util/files.hpp"
 
 using namespace kbudget;
 
@@ -63,9 +66,9 @@ void events_on_threads(benchmark::State& state) {
   if (state.thread_index() == 0) recorder.stop();
 }
 
-// 200 rows: 20 regions with 9 events each.
-void made_up_rank() {
-  for (int region = 0; region < 20; ++region) {
+// Ten rows for each region.
+void made_up_rank(int regions) {
+  for (int region = 0; region < regions; ++region) {
     fake::in_region("physics::stage" + std::to_string(region), [] {
       for (const std::string name : {"density", "momentum", "energy"}) {
         fake::kernel("update " + name), fake::copy(name + "_mirror", name), fake::fence("wait for " + name);
@@ -74,23 +77,35 @@ void made_up_rank() {
   }
 }
 
+// Runs the command in the folder, and returns its exit code.
+int run_command(const Folder& folder, const std::string& arguments) {
+  const std::string line = "cd " + folder.path() + " && " KBUDGET_COMMAND " " + arguments + " >/dev/null 2>&1";
+  const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
+  return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
 void check_reports(benchmark::State& state) {
   const Folder folder;
-  const Counts counts = fake::record(made_up_rank, {});
-  const auto write_job = [&](std::int64_t ranks) {
+  const Counts counts = fake::record([] { made_up_rank(20); }, {});
+  // Ranks are unlike if they copy other numbers of bytes.
+  const auto table_of = [&](std::int64_t rank) {
+    detail::Table table = counts.table();
+    table.totals(2).bytes += state.range(1) == 0 ? 0 : rank;
+    return table;
+  };
+  const auto write_ranks = [&](std::int64_t ranks) {
     for (std::int64_t rank = 0; rank < ranks; ++rank) {
       folder.write("rank" + std::to_string(rank) + ".json",
-                   detail::write_report({"job", rank, ranks, 0, true}, counts.table()));
+                   detail::write_report({"job", rank, ranks, 0, true}, table_of(rank)));
     }
   };
-  const std::string check = "cd " + folder.path() + " && " KBUDGET_COMMAND " check b --reports . >/dev/null";
-  write_job(1);
-  if (std::system((check + " --update && sed -i 's/ ranks=1//' b").c_str()) != 0) {
+  write_ranks(1);
+  if (run_command(folder, "check b --reports . --update") != 0) {
     state.SkipWithError("recording failed");
   }
-  write_job(state.range(0));
+  write_ranks(state.range(0));
   while (state.KeepRunning()) {
-    if (std::system(check.c_str()) != 0) state.SkipWithError("the check failed");
+    if (run_command(folder, "check b --reports .") != 0) state.SkipWithError("the check failed");
   }
   rusage children{};
   getrusage(RUSAGE_CHILDREN, &children);
@@ -98,10 +113,117 @@ void check_reports(benchmark::State& state) {
   state.counters["rows"] = static_cast<double>(counts.table().rows().size());
 }
 
+void write_job(const Folder& folder, const std::string& name, const Counts& counts) {
+  detail::make_folder(folder / name);
+  folder.write(name + "/rank0.json", detail::write_report({"job", 0, 1, 0, true}, counts.table()));
+}
+
+// Reports the seconds of a command as a counter.
+void time_command(benchmark::State& state, const Folder& folder, const std::string& name, const std::string& arguments,
+                  int exit_code) {
+  const std::int64_t start_ns = detail::clock_ns();
+  if (run_command(folder, arguments) != exit_code) state.SkipWithError(name + " had another exit code");
+  state.counters[name + "_s"] = static_cast<double>(detail::clock_ns() - start_ns) / 1e9;
+}
+
+void commands_on_regions(benchmark::State& state) {
+  const Folder folder;
+  for (const std::string name : {"old", "new"}) {
+    write_job(folder, name,
+              fake::record(
+                  [&] {
+                    for (std::int64_t i = 0; i < state.range(0); ++i)
+                      fake::in_region(name + " region " + std::to_string(i), [] { fake::kernel(); });
+                  },
+                  {}));
+  }
+  while (state.KeepRunning()) {
+    time_command(state, folder, "record", "check b --update --reports old", 0);
+    time_command(state, folder, "check", "check b --reports old", 0);
+    time_command(state, folder, "renamed_check", "check b --reports new", 1);
+    time_command(state, folder, "renamed_diff", "diff old new", 1);
+    time_command(state, folder, "renamed_update", "check b --update --reports new", 0);
+  }
+}
+
+void commands_on_suite(benchmark::State& state) {
+  const Folder folder;
+  const Counts counts = fake::record([] { made_up_rank(3); }, {});
+  for (std::int64_t test = 0; test < state.range(0); ++test) {
+    const std::string name = std::to_string(test);
+    folder.write("rank0-" + name + ".json",
+                 detail::write_report({"job", 0, 1, 0, true, "test " + name}, counts.table()));
+  }
+  while (state.KeepRunning()) {
+    time_command(state, folder, "record", "check b --suite --update --reports .", 0);
+    time_command(state, folder, "check", "check b --reports .", 0);
+  }
+}
+
+void add_counts(benchmark::State& state) {
+  while (state.KeepRunning()) {
+    Counts total = fake::record([] {});
+    for (std::int64_t i = 0; i < state.range(0); ++i) {
+      total += fake::record([&] { fake::in_region("step " + std::to_string(i), [] { fake::kernel(); }); }, {});
+    }
+    benchmark::DoNotOptimize(total[kernels()]);
+  }
+}
+
+void unlike_steps(benchmark::State& state) {
+  const auto work = [&] {
+    for (std::int64_t step = 0; step < state.range(0); ++step) {
+      fake::in_region("step", [&] { made_up_rank(1), fake::copy("a", "b", step); });
+    }
+  };
+  while (state.KeepRunning()) {
+    if (!check(fake::record(work, {}), copies().bytes().per("step") <= state.range(0) + 24))
+      state.SkipWithError("it was refused");
+  }
+}
+
+// 10,000 rows with long labels, in 1,000 regions. Leaves the page for `scripts/check-page` to open.
+void write_page(benchmark::State& state) {
+  const auto rank_with = [](int visits) {
+    return fake::record([&] {
+      for (int region = 0; region < 1000 * visits; ++region) {
+        fake::in_region("physics::solver::" + std::string(40, 'r') + std::to_string(region % 1000), [] {
+          for (const char letter : {'a', 'b', 'c'}) {
+            const std::string name(50, letter);
+            fake::kernel("update " + name), fake::copy(name + "_mirror", name, 64, "Host", "Cuda"), fake::fence(name);
+          }
+        });
+      }
+    });
+  };
+  const std::vector<Counts> ranks = {rank_with(5), rank_with(6), rank_with(9)};
+  detail::Profile profile(std::nullopt);
+  for (std::int64_t rank = 0; rank < state.range(0); ++rank) profile.add(rank, ranks[rank % 3].table());
+  std::string html;
+  while (state.KeepRunning()) {
+    detail::Page page;
+    page.add({}, &profile);
+    html = page.html("scale", page.verdict_of_findings(), true);
+  }
+  detail::write_file(KBUDGET_LARGE_PAGE, html);
+  state.counters["page_MB"] = static_cast<double>(html.size()) / 1e6;
+  state.counters["rows"] = static_cast<double>(profile.merged().rows().size());
+}
+
 }  // namespace
 
 // A child's peak memory starts at its parent's, so this comes first.
-BENCHMARK(check_reports)->Arg(1000)->Arg(10'000)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
+BENCHMARK(check_reports)
+    ->ArgNames({"ranks", "unlike"})
+    ->ArgsProduct({{1000, 10'000}, {0, 1}})
+    ->Iterations(1)
+    ->UseRealTime()
+    ->Unit(benchmark::kSecond);
+BENCHMARK(commands_on_regions)->Arg(10'000)->Arg(100'000)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
+BENCHMARK(commands_on_suite)->Arg(2000)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
+BENCHMARK(add_counts)->Arg(10'000)->Arg(100'000)->Iterations(1)->Unit(benchmark::kSecond);
+BENCHMARK(unlike_steps)->Arg(100'000)->Iterations(1)->Unit(benchmark::kSecond);
+BENCHMARK(write_page)->Arg(1000)->Iterations(1)->Unit(benchmark::kSecond);
 BENCHMARK(memory_and_query)
     ->ArgNames({"events", "with_counts"})
     ->ArgsProduct({{1'000'000, 10'000'000}, {0, 1}})

@@ -73,3 +73,74 @@ function(kbudget_add_test)
   endif()
   add_dependencies(kbudget_update ${updater})
 endfunction()
+
+#[[
+kbudget_discover_tests(target RANKS n... [argument of gtest_discover_tests...])
+
+Adds each test of a GoogleTest program to CTest once for each number of ranks. The names of the tests and of a TEST_LIST
+end in `.np<n>`. The tests are listed without the launcher. It needs find_package(MPI).
+#]]
+function(kbudget_discover_tests target)
+  # Any keyword of gtest_discover_tests, in any CMake, ends the numbers after RANKS.
+  set(ranks "")
+  set(others "")
+  set(is_in_ranks FALSE)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TEST_SUFFIX;TEST_LIST" "")
+  foreach(word IN LISTS arg_UNPARSED_ARGUMENTS)
+    if(word STREQUAL "RANKS")
+      set(is_in_ranks TRUE)
+    elseif(is_in_ranks AND word MATCHES "^[1-9][0-9]*$")
+      list(APPEND ranks ${word})
+    elseif(is_in_ranks AND NOT word MATCHES "^[A-Z_]+$")
+      message(FATAL_ERROR "kbudget_discover_tests needs numbers above 0 after RANKS, but got: ${word}")
+    else()
+      set(is_in_ranks FALSE)
+      string(REPLACE ";" "\\;" word "${word}")
+      list(APPEND others "${word}")
+    endif()
+  endforeach()
+  if(NOT TARGET "${target}" OR NOT ranks)
+    message(FATAL_ERROR "kbudget_discover_tests needs a target and RANKS, but got: ${ARGV}")
+  endif()
+  if(NOT MPIEXEC_EXECUTABLE)
+    message(FATAL_ERROR "kbudget_discover_tests needs MPIEXEC_EXECUTABLE; call find_package(MPI) first")
+  endif()
+
+  # Policy CMP0158 came with TEST_LAUNCHER, and has CMake ignore the emulator in a native build.
+  set(property TEST_LAUNCHER)
+  if(CMAKE_VERSION VERSION_LESS 3.29)
+    set(property CROSSCOMPILING_EMULATOR)
+  endif()
+  get_property(before TARGET ${target} PROPERTY ${property})
+  include(GoogleTest)
+  foreach(count IN LISTS ranks)
+    _kbudget_shell_words(launcher "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${count} ${MPIEXEC_PREFLAGS})
+    _kbudget_shell_words(after_program ${MPIEXEC_POSTFLAGS})
+    set(script "${CMAKE_CURRENT_BINARY_DIR}/${target}.np${count}.sh")
+    file(GENERATE OUTPUT "${script}" CONTENT "#!/bin/sh
+for word; do [ \"$word\" != --gtest_list_tests ] || exec \"$@\"; done
+program=$1
+shift
+exec ${launcher} \"$program\" ${after_program} \"$@\"
+" FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+    set(test_list "")
+    if(DEFINED arg_TEST_LIST)
+      set(test_list TEST_LIST ${arg_TEST_LIST}.np${count})
+    endif()
+    set_property(TARGET ${target} PROPERTY ${property} "${script}" ${before})
+    gtest_discover_tests(${target} PROPERTIES PROCESSORS ${count} TEST_SUFFIX "${arg_TEST_SUFFIX}.np${count}"
+                         ${test_list} ${others})
+  endforeach()
+  set_property(TARGET ${target} PROPERTY ${property} ${before})
+endfunction()
+
+function(_kbudget_shell_words result)
+  set(text "")
+  foreach(word IN LISTS ARGN)
+    string(REPLACE "'" "'\\''" word "${word}")
+    string(APPEND text " '${word}'")
+  endforeach()
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+include("${CMAKE_CURRENT_LIST_DIR}/KbudgetGateTests.cmake")

@@ -2,6 +2,8 @@
 
 include(GoogleTest)
 
+option(KBUDGET_TEST_ALL "Also run the tests whose results do not depend on the build of Kokkos" ON)
+
 macro(kbudget_find_tpetra)
   kbudget_find_trilinos(Tpetra::all_libs Tpetra)
 endmacro()
@@ -10,6 +12,26 @@ macro(kbudget_find_benchmark)
   kbudget_find(benchmark::benchmark benchmark CONFIG)
 endmacro()
 
+macro(kbudget_find_catch2)
+  set(kbudget_catch2 Catch2::Catch2)
+  kbudget_find(Catch2::Catch2 Catch2 3 CONFIG)
+endmacro()
+
+macro(kbudget_find_doctest)
+  set(kbudget_doctest doctest::doctest)
+  kbudget_find(doctest::doctest doctest CONFIG)
+endmacro()
+
+macro(kbudget_find_boost)
+  set(kbudget_boost Boost::unit_test_framework)
+  kbudget_find(Boost::unit_test_framework Boost CONFIG COMPONENTS unit_test_framework)
+endmacro()
+
+find_program(KBUDGET_PATCH patch)
+set(KBUDGET_HAVE_PATCH ${KBUDGET_PATCH})
+kbudget_part(CATCH2 "the Catch2 example")
+kbudget_part(DOCTEST "the doctest example")
+kbudget_part(BOOST "the Boost.Test example")
 kbudget_part(TPETRA "the Tpetra demo and comparisons")
 kbudget_part(BENCHMARK "the benchmarks")
 

@@ -5,6 +5,7 @@
 
 #include "shell.hpp"
 #include "support/fake.hpp"
+#include "util/text.hpp"
 
 using Gate = Shell;
 
@@ -12,7 +13,7 @@ TEST_F(Gate, RecordsTheSameFileEveryTimeAndThenPasses) {
   const std::string work = " -- workload push:solve kernel: 'fence:at 0x7ffc12345678' copy:x pop";
   run(0, "kbudget check a --update" + work + " && kbudget check b --update" + work);
   EXPECT_EQ(folder.read("a"), folder.read("b"));
-  EXPECT_HAS(folder.read("a"), "fences().global().like(\"at 0x#\").at(\"solve\") == 1");
+  EXPECT_HAS(folder.read("a"), "global fence \"at 0x#\" 1");
   EXPECT_HAS(run(0, "kbudget check a" + work), "budgets hold");
   EXPECT_HAS(run(0, "kbudget check a --update" + work), "already up to date");
   EXPECT_EQ(run(0, "ls -A"), "a\nb\n");
@@ -21,17 +22,19 @@ TEST_F(Gate, RecordsTheSameFileEveryTimeAndThenPasses) {
 TEST_F(Gate, CatchesAFenceThatADependencyAdded) {
   run(0, "kbudget check b --update -- workload push:routine '10*kernel:k' pop");
   const std::string out = run(1, "kbudget check b -- workload push:routine '10*kernel:k' '10*fence:dep::sync' pop");
-  EXPECT_HAS(out, "fences().user() == 0: counted 10 (+10)");
-  EXPECT_HAS(out, "+10  routine  new: global fence \"dep::sync\"");
+  EXPECT_HAS(out, "+10  routine  global fence \"dep::sync\"  0 -> 10");
 }
 
 TEST_F(Gate, NamesTheTransferThatDisappearedUnderATag) {
   run(0, "kbudget check b --update --tag gpu_aware=yes -- workload copy:imports");
   run(0, "kbudget check b --update --tag gpu_aware=no -- workload copy:exports copy:imports copy:sizes");
   const std::string out = run(1, "kbudget check b --tag GPU_aware=no -- workload copy:exports copy:imports");
-  EXPECT_HAS(out, "views(\"sizes\", \"source\").at() == 1: counted 0 (down by 1)");
+  EXPECT_HAS(out, "-1  (top level)  copy \"sizes\" <- \"source\"");
   EXPECT_LACKS(out, "exports");
   run(0, "kbudget check b --tag gpu_aware=yes -- workload copy:imports");
+  EXPECT_HAS(run(0, "kbudget check b -- workload copy:imports"), "held to what the nearest recorded ones share");
+  run(1, "kbudget check b -- workload copy:imports copy:other");
+  folder.write("b", "kbudget 1\n[gpu_aware=no]\ncopies() == 1\n");
   EXPECT_HAS(run(2, "kbudget check b --junit j.xml -- workload copy:imports"), "no rule for [backend=");
   EXPECT_HAS(folder.read("j.xml"), "errors=\"1\"");
 }
@@ -162,6 +165,7 @@ TEST_F(Gate, ChecksTheReportsOfABatchJobAndNeverMixesJobs) {
 TEST_F(Gate, KeepsAwkwardLabelsTextInEveryOutput) {
   const std::string label = fake::awkward_label() + std::string(10'000, 'x');
   const std::string work = " -- workload " + shell_word("push:" + label) + " " + shell_word("fence:" + label);
+  folder.write("b", "kbudget 2\nfences().user() == 1\nfences().named(" + kbudget::detail::quote(label) + ") == 1\n");
   run(0, "kbudget check b --update" + work + " && kbudget check b" + work);
   const std::string out =
       run(1, "kbudget check b --junit j.xml --markdown m.md" + work + " fence:more " + shell_word("fence:" + label));
@@ -209,7 +213,7 @@ TEST_F(Gate, CountsAsTheLibraryDoesInTheSameProcess) {
     for (int i = 0; i < 40; ++i) work += " " + actions[random() % actions.size()] + ":" + "abc"[random() % 3];
     run(0, "rm -f library tool; KBUDGET_UPDATE=1 kbudget check tool --update -- " + work + " check:library");
     EXPECT_EQ(folder.read("tool"), folder.read("library")) << work;
-    EXPECT_HAS(folder.read("tool"), ".at(");
+    EXPECT_HAS(folder.read("tool"), "\nin \"");
     EXPECT_HAS(run(0, work + " check:tool"), "library: all budgets hold");
   }
 }
@@ -220,7 +224,9 @@ TEST_F(Gate, StillReadsFormatOne) {
              "budgets hold");
   EXPECT_HAS(run(0, "kbudget show " + fixtures + ".json"), "Kokkos 4.5.1 on Serial, 1 rank");
   run(0, "cp " + fixtures + ".budget b && kbudget check b --update --tag case=fixture --reports " + fixtures +
-             ".json && cmp b " + fixtures + ".budget");
+             ".json && kbudget check b --tag case=fixture --reports " + fixtures + ".json");
+  EXPECT_HAS(folder.read("b"),
+             "kbudget 2\n\n# Every later release must read this file as it is.\ncopies().per(\"step\") == 1\n");
 }
 
 TEST_F(Gate, LetsALinkedCounterSpanKokkosWholeLife) {
@@ -230,4 +236,32 @@ TEST_F(Gate, LetsALinkedCounterSpanKokkosWholeLife) {
   // A loaded tool takes every slot when Kokkos starts.
   EXPECT_HAS(run(0, "kbudget check b -- counted_workload count fence:f check:b"),
              "library: the counts cannot be trusted");
+}
+
+TEST_F(Gate, LosesNoFileToItsResults) {
+  const std::string budget = "kbudget 1\nfences() == 0\n";
+  folder.write("b", budget);
+  folder.write("other", budget);
+  run(0, "echo earlier > log && kbudget check b --markdown /dev/stdout -- workload start >> log");
+  EXPECT_EQ(folder.read("log").rfind("earlier\nb: 1 budget holds\n### ", 0), 0U) << folder.read("log");
+  for (const std::string file : {"b", "./b", "link", "other"}) {
+    EXPECT_HAS(run(2, "ln -sf b link; kbudget check b --junit " + file + " -- workload start"), "is a budget file");
+  }
+  EXPECT_HAS(run(2, "kbudget check b --junit x --markdown ./x -- workload start"), "two results");
+  EXPECT_EQ(folder.read("b") + folder.read("other"), budget + budget);
+}
+
+TEST_F(Gate, LetsNoPassingResultOutliveAFailure) {
+  folder.write("good", "kbudget 1\nfences() == 0\n");
+  folder.write("bad", "kbudget 1\nfenses() == 0\n");
+  const std::string check = "kbudget check --junit j.xml --markdown m.md ";
+  for (const std::string failing :
+       {"bad -- workload start", "good --updat -- workload start", "good -- workload start >/dev/full",
+        "good -- sh -c 'sleep 0.3; workload start' | true"}) {
+    run(0, check + "good -- workload start");
+    EXPECT_HAS(folder.read("j.xml"), "errors=\"0\"");
+    (void)sh(check + failing);
+    EXPECT_HAS(folder.read("j.xml"), "errors=\"1\"") << failing;
+    EXPECT_HAS(folder.read("m.md"), "nothing trustworthy") << failing;
+  }
 }

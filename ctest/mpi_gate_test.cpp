@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "core/mpi_names.hpp"
+#include "model/mpi_names.hpp"
 #include "shell.hpp"
 
 using MpiGate = Shell;
@@ -16,9 +16,9 @@ TEST_F(MpiGate, GetsWholeReportsWheneverMpiEnds) {
 TEST_F(MpiGate, NamesTheRankThatRegressedOrFellSilent) {
   const std::string job = " -- $MPIRUN 4 workload mpi-init kernel:k 0@copy:io ";
   run(0, "kbudget check b --update" + job + "mpi-finalize");
-  EXPECT_HAS(folder.read("b"), "ranks=4 rank=1-3]");
+  EXPECT_HAS(folder.read("b"), "only [rank=0]");
   EXPECT_HAS(run(1, "kbudget check b" + job + "2@fence:stray mpi-finalize"),
-             "counted 1 (+1) on rank 2 (ranks 0-1, 3 hold)");
+             ": new, on rank 2\n  +1  (top level)  global fence \"stray\"  0 -> 1");
   EXPECT_HAS(run(3, "kbudget check b" + job + "mpi-finalize 3@exit:0"), "rank 3 never finalized");
   EXPECT_HAS(run(3, "kbudget check b -- $MPIRUN 2 workload mpi-init 0@start mpi-finalize"),
              "no report from rank 1 of 2");
@@ -63,11 +63,15 @@ TEST_F(MpiGate, ShowsAndTracesAllRanks) {
   for (const auto& event : trace["traceEvents"]) {
     processes += event["name"] == "process_name" ? event["pid"].dump() : "";
   }
-  EXPECT_EQ(processes, "012");
+  EXPECT_EQ(processes, "123");
 }
 
 TEST_F(MpiGate, WrapsExactlyTheCallsThatBudgetsMayName) {
   std::vector<std::string> names = kbudget::detail::counted_mpi_calls();
+  // These are no events, and are wrapped only to follow who may use a buffer.
+  names.insert(names.end(), {"MPI_Send_init", "MPI_Ssend_init", "MPI_Bsend_init", "MPI_Rsend_init", "MPI_Recv_init",
+                             "MPI_Test", "MPI_Testall", "MPI_Testany", "MPI_Testsome", "MPI_Request_get_status",
+                             "MPI_Request_free", "MPI_Win_create", "MPI_Win_attach"});
   std::sort(names.begin(), names.end());
   std::string expected;
   for (const std::string& name : names) expected += name + "\n";
@@ -75,4 +79,11 @@ TEST_F(MpiGate, WrapsExactlyTheCallsThatBudgetsMayName) {
                 "nm -D --defined-only $(dirname $(kbudget --tool-path))/libkbudget_mpi_preload.so | grep -ow 'MPI_.*' "
                 "| grep -v MPI_Init | LC_ALL=C sort"),
             expected);
+}
+
+TEST_F(MpiGate, RecordsUnlikeRanksApartForACheckThatIsNotCollective) {
+  const std::string job = " $MPIRUN 2 counted_workload mpi-init start count kernel:k ";
+  run(0, "KBUDGET_UPDATE=1" + job + "1@fence:f check:b mpi-finalize");
+  EXPECT_LACKS(run(0, job + "1@fence:f check:b mpi-finalize"), "global fence");
+  EXPECT_HAS(run(0, job + "fence:f check:b mpi-finalize"), "global fence \"f\"  0 -> 1");
 }

@@ -16,12 +16,12 @@ struct Result {
   [[nodiscard]] std::string all() const { return out + err; }
 };
 
-/// Runs shell commands in a folder of its own. CTest puts the programs on the `PATH`, and sets `MPIRUN`, `TOOLS` and
-/// `SOURCE`.
+/// Runs shell commands in a folder of its own. CTest puts the programs on the `PATH`, and sets `MPIRUN`, `TOOLS`,
+/// `SOURCE`, `CMAKE` and `CTEST`.
 class Shell : public ::testing::Test {
  protected:
   [[nodiscard]] Result sh(const std::string& command) const {
-    const int status = std::system(
+    const int status = std::system(  // NOLINT(bugprone-command-processor)
         ("cd '" + folder.path() + "' && (" + command + "\n) >" + (logs_ / "out") + " 2>" + (logs_ / "err")).c_str());
     return {WEXITSTATUS(status), logs_.read("out"), logs_.read("err")};
   }

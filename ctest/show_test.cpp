@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
-#include "report/json_text.hpp"
 #include "shell.hpp"
 #include "support/fake.hpp"
+#include "util/json_text.hpp"
 
 using Show = Shell;
 using nlohmann::json;
@@ -45,8 +45,8 @@ TEST_F(Show, AddsFencesForTimingOnlyWhenAsked) {
 TEST_F(Show, ComparesTwoRuns) {
   run(0, "kbudget run -o a -- workload fence:gone kernel:k && kbudget run -o b -- workload '3*kernel:k'");
   const std::string out = run(1, "kbudget diff a b");
-  EXPECT_HAS(out, "kernels().named(\"k\").at(): 1 -> 3 (+2)\n");
-  EXPECT_HAS(out, "fences().global().named(\"gone\").at(): 1 -> 0 (-1)\n");
+  EXPECT_HAS(out, "+2  (top level)  kernel \"k\"  1 -> 3\n");
+  EXPECT_HAS(out, "-1  (top level)  global fence \"gone\"  1 -> 0\n");
   run(0, "kbudget diff a a && kbudget diff a b --select 'copies()'");
   EXPECT_HAS(run(2, "kbudget diff a b --select 'copies().in(\"x\")'"), "never entered");
 }
@@ -65,7 +65,11 @@ TEST_F(Show, GivesLinesOrSaysHowToGetThem) {
   folder.write("b", "kbudget 1\nfences().user() == 0\n");
   EXPECT_HAS(run(1, "cp $(command -v workload) w && kbudget check b -o r -- ./w fence:f"), "workload.cpp:");
   EXPECT_HAS(run(1, "touch w && kbudget check b --reports r"), "has changed since the run");
-  EXPECT_HAS(run(1, "strip -g w && kbudget check b -- ./w fence:f"), "compile with -g");
+  folder.write("junk", std::string(64, '\x7f'));
+  EXPECT_HAS(run(1, "objcopy --update-section .debug_info=junk w broken && kbudget check b -- ./broken fence:f"),
+             "libbacktrace cannot read the debug information of broken");
+  EXPECT_HAS(run(1, "strip -g w && kbudget check b -- ./w fence:f"),
+             "the calling code in w has no debug information; compile with -g");
 }
 
 TEST_F(Show, WritesATimelineWithATrackForEachThread) {

@@ -13,6 +13,11 @@ TEST_F(Teuchos, FailsOnRankZeroWhenRankOneMisses) {
   EXPECT_HAS(run(0, "$MPIRUN 2 teuchos_ranks --test-name=Serial"), "End Result: TEST PASSED");
 }
 
+TEST_F(Tpetra, SolverHasNoFindingsUntilItHasARegression) {
+  EXPECT_HAS(run(0, "kbudget run --mpi-calls -- $MPIRUN 2 solver"), "Findings: none");
+  EXPECT_HAS(run(0, "kbudget run --mpi-calls -- $MPIRUN 2 solver stray"), "Findings\n 1. laplacian.cpp:");
+}
+
 TEST_F(Tpetra, RegressionIsBlamedOnItsTwoLines) {
   const auto line_of = [&](const std::string& code) {
     return "laplacian.cpp:" +

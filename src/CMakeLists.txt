@@ -37,20 +37,40 @@ endfunction()
 
 # What the library, the loadable tool and the command share. It needs neither Kokkos nor MPI.
 add_library(kbudget_core OBJECT
-  core/budget.cpp core/call_stack.cpp core/check.cpp core/columns.cpp core/counts.cpp core/event.cpp core/evidence.cpp
-  core/fence_order.cpp core/judge.cpp core/kokkos_names.cpp core/listeners.cpp core/matcher.cpp core/memory_ledger.cpp
-  core/mpi_events.cpp core/mpi_names.cpp
-  core/node_tree.cpp core/number_set.cpp core/pattern.cpp core/query.cpp core/ranks.cpp
-  core/reading.cpp core/recorder.cpp core/row_selector.cpp core/selector.cpp core/snapshot.cpp core/source_lines.cpp
-  core/stable_label.cpp core/stack_sampler.cpp core/survey.cpp core/symbols.cpp core/table.cpp core/text.cpp
-  core/thread_log.cpp core/tripwire.cpp core/visit_series.cpp
-  report/budget_document.cpp report/budget_editor.cpp report/budget_file.cpp report/budget_update.cpp report/census.cpp
-  report/configuration.cpp report/files.cpp report/profile.cpp report/profile_text.cpp report/report.cpp
-  report/record_sections.cpp report/scanner.cpp report/selector_parser.cpp)
+  util/columns.cpp util/files.cpp util/launcher_variables.cpp util/loaded_mpi.cpp util/number_set.cpp util/pattern.cpp util/text.cpp
+  stacks/addr2line.cpp stacks/call_stack.cpp stacks/source_lines.cpp stacks/stack_cache.cpp stacks/stack_pair.cpp stacks/symbols.cpp
+  model/event.cpp model/hazard.cpp model/kokkos_names.cpp model/mpi_names.cpp model/stable_label.cpp model/table.cpp
+  record/fence_order.cpp record/kernel_steps.cpp record/memory_ledger.cpp record/mpi_events.cpp record/node_tree.cpp record/observers.cpp
+  record/order_log.cpp record/recorder.cpp record/repeat.cpp record/snapshot.cpp record/thread_log.cpp record/tracking_events.cpp record/visit_series.cpp
+  record/visit_waste.cpp record/waste_log.cpp
+  query/contradiction.cpp query/counts.cpp query/doubt.cpp query/matcher.cpp query/query.cpp query/query_result.cpp query/row_selector.cpp query/scanner.cpp
+  query/rank_stats.cpp query/selection.cpp query/selector.cpp query/selector_parser.cpp
+  check/budget.cpp check/check_result.cpp check/record_row.cpp
+  check/counts_source.cpp check/judge.cpp check/miss_explainer.cpp check/rule_evaluation.cpp
+  check/rule_notes.cpp
+  compare/alignment.cpp compare/callers.cpp compare/causes.cpp compare/changed_calls.cpp compare/counts_diff.cpp compare/event_items.cpp
+  compare/expectation.cpp compare/line_finder.cpp compare/record_comparison.cpp compare/run_summary.cpp
+  compare/step_counts.cpp
+  budget_file/budget_check.cpp budget_file/budget_document.cpp budget_file/budget_file.cpp
+  budget_file/budget_update.cpp budget_file/configuration.cpp budget_file/record_expectations.cpp
+  budget_file/record_reader.cpp budget_file/record_sharing.cpp budget_file/record_writer.cpp
+  budget_file/rules_text.cpp budget_file/section_notes.cpp budget_file/missing_tests.cpp
+  budget_file/suite_check.cpp
+  findings/merged_run.cpp
+  output/change_text.cpp output/check_text.cpp output/diff_text.cpp output/explanation_text.cpp output/note_text.cpp
+  output/profile.cpp output/profile_text.cpp output/report.cpp output/update_text.cpp output/verdict.cpp
+  probes/trap_options.cpp)
 target_compile_features(kbudget_core PUBLIC cxx_std_17)
+# One unity file for each folder.
+set_target_properties(kbudget_core PROPERTIES UNITY_BUILD_MODE GROUP)
+get_target_property(core_sources kbudget_core SOURCES)
+foreach(source IN LISTS core_sources)
+  get_filename_component(folder ${source} DIRECTORY)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
 set(core_libraries Threads::Threads ${CMAKE_DL_LIBS})
 if(KBUDGET_HAVE_LIBBACKTRACE)
-  set_source_files_properties(core/symbols.cpp PROPERTIES COMPILE_DEFINITIONS KBUDGET_WITH_LIBBACKTRACE)
+  set_source_files_properties(stacks/symbols.cpp PROPERTIES COMPILE_DEFINITIONS KBUDGET_WITH_LIBBACKTRACE)
   list(APPEND core_libraries ${kbudget_libbacktrace})
   if(KBUDGET_LIBBACKTRACE_INCLUDE_DIR)
     target_include_directories(kbudget_core SYSTEM PRIVATE ${KBUDGET_LIBBACKTRACE_INCLUDE_DIR})
@@ -74,15 +94,18 @@ if(KBUDGET_HAVE_SIMULATED_DEVICE)
   kbudget_component(simulated_device kbudget_simulated_device)
 endif()
 
+if(KBUDGET_HAVE_SIMULATED_GPU)
+  add_subdirectory(simulated_gpu)
+endif()
+
 if(KBUDGET_HAVE_MPI)
-  add_compile_definitions(OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
-  add_library(kbudget_mpi_calls STATIC mpi/calls.cpp mpi/message_sizes.cpp)
+  set(mpi_wrappers mpi/call_buffers.cpp mpi/calls.cpp mpi/message_sizes.cpp mpi/tracked_call.cpp mpi/type_layout.cpp)
+  add_library(kbudget_mpi_calls STATIC ${mpi_wrappers})
   target_compile_features(kbudget_mpi_calls PRIVATE cxx_std_17)
   target_link_libraries(kbudget_mpi_calls PUBLIC MPI::MPI_CXX)
   # Takes the wrappers whatever the order of libraries, and lets a loaded tool find them.
-  target_link_options(kbudget_mpi_calls INTERFACE
-    LINKER:--undefined=kbudget_mpi_subscribe LINKER:--export-dynamic-symbol=kbudget_mpi_subscribe
-    LINKER:--export-dynamic-symbol=kbudget_mpi_observed)
+  target_link_options(kbudget_mpi_calls INTERFACE LINKER:--undefined=kbudget_mpi_subscribe)
+  kbudget_export_from_programs(kbudget_mpi_calls kbudget_mpi_subscribe kbudget_mpi_observed)
   kbudget_component(mpi_calls kbudget_mpi_calls)
 endif()
 
@@ -98,7 +121,7 @@ if(KBUDGET_HAVE_GTEST)
   target_link_libraries(kbudget_gtest INTERFACE kbudget GTest::gtest)
   kbudget_component(gtest kbudget_gtest)
 
-  add_library(kbudget_gtest_main STATIC testing/gtest_main.cpp testing/result_file.cpp)
+  add_library(kbudget_gtest_main STATIC testing/gtest_main.cpp testing/result_file.cpp testing/skip_marker.cpp)
   target_link_libraries(kbudget_gtest_main PUBLIC kbudget_gtest)
   if(KBUDGET_HAVE_MPI)
     target_sources(kbudget_gtest_main PRIVATE testing/rank_merger.cpp)
@@ -118,8 +141,13 @@ endif()
 
 if(KBUDGET_HAVE_COMMAND)
   # An archive, so that the tool and the command each take only what they use.
-  add_library(kbudget_reports STATIC report/json_text.cpp report/profile_json.cpp report/report_reader.cpp
-    report/report_writer.cpp tool/hardware_counters.cpp)
+  add_library(kbudget_reports STATIC
+    util/json_text.cpp
+    run_files/checksum.cpp run_files/job_reports.cpp run_files/report_reader.cpp run_files/report_set.cpp
+    run_files/report_folder.cpp run_files/report_writer.cpp run_files/suite_reports.cpp run_files/stored_cause.cpp
+    output/check_json.cpp output/check_junit.cpp output/check_markdown.cpp output/findings_json.cpp output/findings_text.cpp
+    output/check_page.cpp output/profile_json.cpp
+    probes/hardware_counters.cpp)
   target_link_libraries(kbudget_reports PUBLIC kbudget_core nlohmann_json::nlohmann_json)
   if(KBUDGET_HAVE_PAPI)
     target_compile_definitions(kbudget_reports PRIVATE KBUDGET_WITH_PAPI)
@@ -127,25 +155,40 @@ if(KBUDGET_HAVE_COMMAND)
     target_link_libraries(kbudget_reports PRIVATE ${KBUDGET_PAPI_LIBRARY})
   endif()
 
-  add_library(kbudget_tool MODULE tool/entry_points.cpp tool/launcher.cpp tool/next_tool.cpp tool/process_counter.cpp
-    tool/theft.cpp tool/timeline.cpp)
-  target_link_libraries(kbudget_tool PRIVATE kbudget_reports)
+  add_subdirectory(findings)
+  add_subdirectory(output/page)
+
+  # This and `kbudget_cli` leave out the entry points, so that unit tests can link them.
+  add_library(kbudget_tool_parts STATIC tool/callback_monitor.cpp tool/case_counter.cpp tool/test_name.cpp tool/launcher.cpp
+    tool/next_tool.cpp tool/process_counter.cpp tool/timeline.cpp tool/typical_step.cpp)
+  target_link_libraries(kbudget_tool_parts PUBLIC kbudget_reports)
+  add_library(kbudget_tool MODULE tool/entry_points.cpp $<TARGET_OBJECTS:kbudget_core>)
+  target_link_libraries(kbudget_tool PRIVATE kbudget_tool_parts)
   # It must never be unloaded, since threads that end call into it.
   target_link_options(kbudget_tool PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/tool/exports.map
     LINKER:-Bsymbolic LINKER:-z,nodelete)
 
-  add_executable(kbudget_command cli/check_command.cpp cli/child.cpp cli/ci_output.cpp cli/counted_run.cpp
-    cli/diff_command.cpp cli/main.cpp cli/report_set.cpp cli/show_command.cpp)
+  add_library(kbudget_cli STATIC cli/check_command.cpp cli/child.cpp cli/counted_run.cpp cli/diff_command.cpp
+    cli/forwarding.cpp cli/gate.cpp cli/page_file.cpp cli/result_files.cpp cli/show_command.cpp)
+  target_compile_definitions(kbudget_cli PRIVATE KBUDGET_LIBRARY_FOLDER="${library_folder}")
+  target_link_libraries(kbudget_cli PUBLIC kbudget_reports)
+  add_executable(kbudget_command cli/main.cpp $<TARGET_OBJECTS:kbudget_core>)
   set_target_properties(kbudget_command PROPERTIES OUTPUT_NAME kbudget)
-  target_compile_definitions(kbudget_command PRIVATE KBUDGET_LIBRARY_FOLDER="${library_folder}")
-  target_link_libraries(kbudget_command PRIVATE kbudget_reports CLI11::CLI11)
+  target_link_libraries(kbudget_command PRIVATE kbudget_cli CLI11::CLI11)
   add_dependencies(kbudget_command kbudget_tool)
   kbudget_component(command kbudget_command)
 
   if(KBUDGET_HAVE_MPI)
-    add_library(kbudget_mpi_preload MODULE mpi/calls.cpp mpi/message_sizes.cpp)
+    add_library(kbudget_mpi_preload MODULE ${mpi_wrappers})
     target_compile_features(kbudget_mpi_preload PRIVATE cxx_std_17)
     target_link_libraries(kbudget_mpi_preload PRIVATE MPI::MPI_CXX)
     add_dependencies(kbudget_command kbudget_mpi_preload)
   endif()
 endif()
+
+# For these alone, so that the rest need not be compiled again when MPI comes or goes.
+foreach(target kbudget_mpi_calls kbudget_mpi kbudget_mpi_preload kbudget_gtest_main kbudget_teuchos)
+  if(KBUDGET_HAVE_MPI AND TARGET ${target})
+    target_compile_definitions(${target} PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  endif()
+endforeach()

@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
+#include "budget_file/budget_document.hpp"
+#include "budget_file/budget_update.hpp"
 #include "kbudget/error.hpp"
-#include "report/budget_document.hpp"
-#include "report/budget_update.hpp"
 #include "support/fake.hpp"
 
 using namespace kbudget::detail;
@@ -14,9 +14,16 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     fake::in_region("step", [&] { fake::copy(), fake::kernel(), fake::times(rank, [] { fake::fence(); }); });
   });
   const std::string text(data, data + size);
+  const TestRun run{job, {{"case", "fixture"}}};
   std::vector<Rule> rules;
+  std::string updated;
   try {
-    rules = BudgetDocument::parse(text, "fuzz").rules(Configuration::of(job, {{"case", "fixture"}}));
+    const BudgetDocument document = BudgetDocument::parse(text, "fuzz");
+    rules = document.rules_in_force(Configuration::of(job, run.tags), true);
+    describe(check_against(document, run));
+    BudgetUpdate update(document, document.record.options);
+    update.record(run);
+    updated = update.text();
   } catch (const kbudget::Error&) {
     return 0;
   }
@@ -25,11 +32,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       std::abort();
     }
   }
-  try {
-    updated_budget(text, "fuzz", job, {{"case", "fixture"}});
-  } catch (const kbudget::Error& error) {
-    // An update may refuse, but never because it broke the file's syntax.
-    if (std::string(error.what()).find("expected") < 20) std::abort();
-  }
+  BudgetDocument::parse(updated, "updated");
   return 0;
 }

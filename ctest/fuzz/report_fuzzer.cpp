@@ -2,11 +2,11 @@
 
 #include <sstream>
 
-#include "core/judge.hpp"
-#include "report/census.hpp"
-#include "report/process_report.hpp"
-#include "report/profile_json.hpp"
-#include "report/profile_text.hpp"
+#include "compare/counts_diff.hpp"
+#include "output/profile_json.hpp"
+#include "output/profile_text.hpp"
+#include "output/verdict.hpp"
+#include "run_files/process_report.hpp"
 
 using namespace kbudget;
 
@@ -17,7 +17,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const detail::OneRank rank(Counts(std::make_shared<const detail::Table>(detail::read_report(text))), true);
   (void)detail::check_ranks(rank, {copies().per("step") == 9, fences().per("tick").skip(1) <= 0, peak_bytes() == 1,
                                    kernels().in("step") == 9});
-  detail::census_to_record(rank);
+  detail::compare_counts(rank, rank, {});
   detail::Profile profile(std::nullopt);
   profile.add(0, rank.counts(0).table());
   detail::describe_profile(profile, 5, 5);

@@ -26,7 +26,7 @@ bool demonstrate(MPI_Comm comm, std::ostream& out) {
   for (const Budget& budget : budgets) out << "  " << budget << '\n';
   out << '\n' << healthy << "\n\nThe regions of rank 0:\n" << counts;
 
-  const Verdict stray = mpi::check(comm, measure([&] { laplacian.solve(30, true); }), budgets);
+  const Verdict stray = mpi::check(comm, measure([&] { laplacian.solve(30, Regression::stray_copy); }), budgets);
   out << "\nThe same solve, with a stray copy and fence:\n" << stray << '\n';
   return residual < 1e-6 && healthy && !stray;
 }

@@ -1,5 +1,9 @@
 #include "laplacian.hpp"
 
+#ifdef ON_SIMULATED_GPU
+#include <kbudget/tpetra_node.hpp>
+#endif
+
 #include <Kokkos_Profiling_ScopedRegion.hpp>
 #include <Teuchos_DefaultMpiComm.hpp>
 #include <Tpetra_CrsMatrix.hpp>
@@ -7,10 +11,15 @@
 #include <cmath>
 
 using Kokkos::Profiling::ScopedRegion;
-using Map = Tpetra::Map<>;
-using Matrix = Tpetra::CrsMatrix<>;
-using Vector = Tpetra::Vector<>;
-using Index = Map::global_ordinal_type;
+#ifdef ON_SIMULATED_GPU
+using Node = kbudget::tpetra::SimulatedGPUNode;
+#else
+using Node = Tpetra::Map<>::node_type;
+#endif
+using Index = Tpetra::Map<>::global_ordinal_type;
+using Map = Tpetra::Map<int, Index, Node>;
+using Matrix = Tpetra::CrsMatrix<double, int, Index, Node>;
+using Vector = Tpetra::Vector<double, int, Index, Node>;
 
 struct Laplacian::System {
   explicit System(const Teuchos::RCP<const Map>& map)
@@ -40,7 +49,7 @@ Laplacian::Laplacian(MPI_Comm comm, int points_per_side) {
 
 Laplacian::~Laplacian() = default;
 
-double Laplacian::solve(int steps, bool stray) {
+double Laplacian::solve(int steps, Regression regression) {
   const ScopedRegion region("solve");
   auto& [matrix, b, x, r, p, q, snapshot] = *system_;
   x.putScalar(0);
@@ -57,10 +66,11 @@ double Laplacian::solve(int steps, bool stray) {
     const double alpha = rho / p.dot(q);
     x.update(alpha, p, 1);
     r.update(-alpha, q, 1);
-    if (stray) {
+    if (regression == Regression::stray_copy) {
       Kokkos::deep_copy(snapshot, x.getLocalViewDevice(Tpetra::Access::ReadOnly));
       Kokkos::fence();
     }
+    if (regression == Regression::host_read && std::isnan(x.getData()[0])) break;
     const double next = r.dot(r);
     p.update(1, r, next / rho);
     rho = next;

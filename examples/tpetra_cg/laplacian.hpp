@@ -2,7 +2,15 @@
 
 #include <mpi.h>
 
+#include <cstdint>
 #include <memory>
+
+/// What someone added to each step while debugging, and forgot to remove.
+enum class Regression : std::uint8_t {
+  none,
+  stray_copy,  ///< A copy and a fence.
+  host_read,   ///< A look at one entry of the solution, which is free on a CPU.
+};
 
 /// The five-point Laplacian on a square grid, spread over the ranks with Tpetra. It knows nothing of kbudget.
 class Laplacian {
@@ -10,9 +18,8 @@ class Laplacian {
   Laplacian(MPI_Comm comm, int points_per_side);
   ~Laplacian();
 
-  /// Takes this many conjugate gradient steps from zero, and returns the relative residual. With `stray` set, each
-  /// step also makes a copy and a fence that someone forgot to remove.
-  double solve(int steps, bool stray = false);
+  /// Takes this many conjugate gradient steps from zero, and returns the relative residual.
+  double solve(int steps, Regression regression = Regression::none);
 
  private:
   struct System;

@@ -7,7 +7,7 @@
 
 namespace kbudget {
 
-/// The rules of a budget file that apply to this backend, Kokkos version, number of ranks and `tags`.
+/// The rules and the record of a budget file that apply to this backend, Kokkos version, number of ranks and `tags`.
 ///
 /// The file is read when it is checked, under MPI by rank 0. A missing or bad file fails the check. With
 /// `KBUDGET_UPDATE=1` in the environment the check records the file first.

@@ -41,6 +41,7 @@ class Counts {
 
  private:
   std::shared_ptr<const detail::Table> table_;
+  bool is_sum_ = false;  ///< Then the table was made mutable.
 };
 
 [[nodiscard]] Counts operator+(Counts left, const Counts& right);

@@ -17,6 +17,8 @@ void stop();
 void reset();
 std::size_t get_count_same_space();
 std::size_t get_count_different_space();
+/// The rows behind both counts: each distinct copy and fill, with its labels and spaces.
+void dump_copies(std::ostream& out);
 }  // namespace DeepCopyCounter
 
 /// Counts fences per backend, without those that Kokkos adds for a tool. An unknown `device` throws `Error`.
@@ -26,6 +28,8 @@ void stop();
 void reset();
 std::size_t get_count_global(const std::string& device);
 std::size_t get_count_instance(const std::string& device);
+/// The rows behind both counts, for all backends: each distinct fence, with its label.
+void dump_fences(std::ostream& out);
 }  // namespace FenceCounter
 
 namespace KokkosRegionCounter {

@@ -1,102 +1,127 @@
-#include <unistd.h>
+// The stages of `kbudget check`: parse, run, load, evaluate, write.
 
-#include <algorithm>
 #include <iostream>
 
-#include "cli/ci_output.hpp"
+#include "budget_file/suite_check.hpp"
+#include "check/judge.hpp"
 #include "cli/commands.hpp"
-#include "core/environment.hpp"
-#include "report/budget_document.hpp"
-#include "report/budget_update.hpp"
-#include "report/files.hpp"
+#include "cli/shown_reports.hpp"
+#include "output/update_text.hpp"
+#include "run_files/json_values.hpp"
+#include "run_files/suite_reports.hpp"
+#include "util/text.hpp"
 
 namespace kbudget::detail {
 namespace {
 
-Tags parse_tags(const std::vector<std::string>& arguments) {
-  Tags tags;
-  for (const std::string& argument : arguments) {
-    const std::size_t sign = argument.find('=');
-    if (sign == std::string::npos) throw Error("--tag takes KEY=VALUE, not " + quote(argument));
-    if (!tags.emplace(argument.substr(0, sign), argument.substr(sign + 1)).second) {
-      throw Error("the tag " + quote(argument.substr(0, sign)) + " is given twice");
-    }
-  }
-  return checked_tags(tags);
+// Either the reports of one program, or those of a suite.
+struct Reported {
+  std::optional<ReportSet> program;
+  Suite suite;
+  std::string failure;  ///< Of the suite's command.
+};
+
+RunOptions run_options_for(const Gate& gate, RunOptions options) {
+  options.mpi_calls = gate.recording.mpi_calls;
+  options.counts_cases = gate.counts_cases();
+  options.steps = gate.step_names();
+  return options;
 }
 
-std::string coloured(const std::string& text, bool good) {
-  if (isatty(STDOUT_FILENO) == 0 || !environment("NO_COLOR").empty() || environment("TERM") == "dumb") return text;
-  return (good ? "\033[32m" : "\033[31m") + text + "\033[0m";
-}
-
-// Finds all that is wrong with the input before the program starts.
-void check_input(const CheckOptions& options) {
-  if (options.run.command.empty() == options.reports.empty()) {
-    throw Error("give either --reports DIR, or a command after --");
-  }
-  const bool is_new = options.update && (!file_exists(options.budget) || read_budget_text(options.budget).empty());
-  if (!is_new) BudgetDocument::parse(read_budget_text(options.budget), options.budget);
-  if (options.update) require_writable(options.budget);
-  require_writable(options.junit_file);
-  require_writable(options.markdown_file);
-}
-
-Judgement judge_reports(const CheckOptions& options, const Tags& tags, const ReportSet& reports) {
-  if (options.update || !reports.counts(0).table().run.faults.empty()) {
-    Judgement trust = judge(reports, {});
-    if (!trust.holds()) return trust;
-  }
-  if (options.update) {
-    const bool changed = update_budget_file(options.budget, reports, tags);
-    std::cout << printable(options.budget) << (changed ? ": updated\n" : ": already up to date\n");
-  }
-  const BudgetDocument document = BudgetDocument::parse(read_budget_text(options.budget), options.budget);
-  const Configuration configuration = Configuration::of(reports, tags);
-  Judgement judgement = judge(reports, document.rules(configuration));
-  const auto applies = [&](const Section& section) { return !section.ranks_in(configuration).empty(); };
-  if (document.sections.size() > 1 && std::none_of(document.sections.begin() + 1, document.sections.end(), applies)) {
-    judgement.notes.push_back("no section applies to [" + printable(configuration.conditions()) +
-                              "], so only the rules above the first were checked");
-  }
-  return judgement;
-}
-
-void write_results(const CheckOptions& options, const Judgement& judgement) {
-  if (!options.junit_file.empty()) write_file(options.junit_file, to_junit(judgement, options.budget));
-  if (!options.markdown_file.empty()) write_file(options.markdown_file, to_markdown(judgement, options.budget));
-}
-
-Judgement measure_and_judge(const CheckOptions& options, const Tags& tags) {
+Reported load(const Gate& gate, const FinishedRun& run, const std::vector<std::string>& command) {
   try {
-    if (!options.reports.empty()) {
-      return judge_reports(options, tags, ReportSet(options.reports, options.job, ReportSet::IfSeveralJobs::refuse));
+    if (gate.may_take_as_suite() && (gate.counts_cases() || !command.empty())) {
+      Suite suite = find_suite(run.folder, run.job);
+      if (gate.takes_as_suite(suite, command)) return {std::nullopt, std::move(suite), run.failure};
     }
-    RunOptions run = options.run;
-    std::optional<ScratchFolder> scratch;
-    if (run.folder.empty()) run.folder = scratch.emplace().path();
-    return judge_reports(options, tags, run_counted(run));
-  } catch (const Untrustworthy& error) {
-    return {error.what(), {}, {}};
-  } catch (const Error& error) {
-    write_results(options, {error.what(), {}, {}});
-    throw;
+  } catch (const Untrustworthy&) {
+    if (run.failure.empty() && gate.must_be_suite) throw;
   }
+  return {run.reports(), {}, ""};
+}
+
+// Returns the new file.
+BudgetDocument update_file(const Gate& gate, const Reported& reported) {
+  const std::string& path = gate.document.name;
+  if (!reported.failure.empty()) throw Untrustworthy(printable(path) + " was not updated: " + reported.failure);
+  std::vector<RecordUpdate> updates;
+  std::string text;
+  const auto edit = [&](const BudgetDocument& document) {
+    BudgetUpdate update(document, gate.recording);
+    updates = reported.program ? std::vector{update.record({*reported.program, gate.tags})}
+                               : record_suite(update, document, {reported.suite, gate.tags, gate.is_subset});
+    return text = update.text();
+  };
+  const bool changed = edit_budget_file(path, OneRank({}, true), edit, &gate.document);
+  std::cout << describe(std::move(updates)) << printable(path) << (changed ? ": updated\n" : ": already up to date\n");
+  return BudgetDocument::parse(std::move(text), path);
+}
+
+CheckResult failed_because(const std::string& reason) { return {1, {{reason, {}}}}; }
+
+CheckResults evaluate(const BudgetDocument& document, const Gate& gate, const Reported& reported) {
+  if (reported.program) return {check_against(document, {*reported.program, gate.tags})};
+  // After a crash it is no news that tests are missing.
+  CheckResults results =
+      check_suite(document, {reported.suite, gate.tags, gate.is_subset || !reported.failure.empty()});
+  if (!reported.failure.empty()) results.insert(results.begin(), failed_because(reported.failure));
+  return results;
+}
+
+CheckResults update_and_evaluate(const Gate& gate, const Reported& reported) {
+  if (reported.program) {
+    if (CheckResult trust = judge(*reported.program, {}); !trust.holds()) return {trust};
+  }
+  return evaluate(update_file(gate, reported), gate, reported);
+}
+
+CountsOfResult counts_in(const Reported& reported) {
+  return [&reported](const CheckResult& result, const std::function<void(const CountsSource&)>& visit) {
+    if (reported.program) visit(*reported.program);
+    for (const SuiteTest& test : reported.suite.tests) {
+      if (test.name == result.test && test.ranks == result.ranks) visit(test.runs().front());
+    }
+  };
+}
+
+// For a suite that something else starts. The job has a fixed name, so the folder must be a new one.
+ExitCode print_environment(const CheckOptions& options) {
+  const Gate gate = Gate::parse(options.gate, options.run.mpi_calls);
+  Json object = Json::object();
+  for (const auto& [name, value] : counting_variables(run_options_for(gate, options.run), "suite"))
+    object[name] = value.value_or("");
+  std::cout << object.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+  return ExitCode::holds;
 }
 
 }  // namespace
 
 ExitCode check_command(const CheckOptions& options) {
-  const Tags tags = parse_tags(options.tags);
-  check_input(options);
-  const Judgement judgement = measure_and_judge(options, tags);
-  const bool trusted = judgement.faults.empty() && judgement.count(Outcome::Status::unanswerable) == 0;
-  (judgement.faults.empty() ? std::cout : std::cerr) << judgement.text();
-  std::cout << coloured(printable(options.budget) + ": " + headline(judgement), judgement.holds()) << '\n'
-            << std::flush;
-  write_results(options, judgement);
-  if (!trusted) return ExitCode::untrustworthy;
-  return judgement.holds() ? ExitCode::holds : ExitCode::missed;
+  if (options.prints_environment) return print_environment(options);
+  const std::string& budget = options.gate.budget;
+  options.results.claim(budget);
+  std::optional<ScratchFolder> scratch;
+  Reported reported;
+  CheckResults results;
+  try {
+    if (options.run.command.empty() == options.reports.empty())
+      throw Error("give either --reports DIR, or a command after --");
+    const Gate gate = Gate::parse(options.gate, options.run.mpi_calls);
+    RunOptions run = run_options_for(gate, options.run);
+    if (options.reports.empty() && run.folder.empty()) run.folder = scratch.emplace().path();
+    reported = load(gate, options.reports.empty() ? run_counted(run) : FinishedRun{options.reports, options.job, ""},
+                    run.command);
+    results = gate.update ? update_and_evaluate(gate, reported) : evaluate(gate.document, gate, reported);
+  } catch (const Untrustworthy& error) {
+    results = {failed_because(error.what())};
+  } catch (const Error& error) {
+    options.results.write({failed_because(error.what())}, budget);
+    throw;
+  }
+  print_result(results, budget);
+  options.results.write(results, budget, counts_in(reported));
+  if (!are_conclusive(results)) return ExitCode::untrustworthy;
+  return all_hold(results) ? ExitCode::holds : ExitCode::missed;
 }
 
 }  // namespace kbudget::detail

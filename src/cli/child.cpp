@@ -10,8 +10,8 @@
 #include <cstring>
 
 #include "cli/exit_code.hpp"
-#include "core/at_exit.hpp"
-#include "core/text.hpp"
+#include "util/at_exit.hpp"
+#include "util/text.hpp"
 
 namespace kbudget::detail {
 namespace {
@@ -36,8 +36,14 @@ std::string describe_signal(int number) { return "signal " + std::to_string(numb
 
 }  // namespace
 
-void run_child(const std::vector<std::string>& command, const std::map<std::string, std::string>& variables) {
-  for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
+void run_child(const std::vector<std::string>& command, const Variables& variables) {
+  for (const auto& [name, value] : variables) {
+    if (value) {
+      setenv(name.c_str(), value->c_str(), 1);
+    } else {
+      unsetenv(name.c_str());
+    }
+  }
   std::fflush(nullptr);
   std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, the child's status would be lost.
   sigset_t awaited;

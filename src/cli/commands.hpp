@@ -8,17 +8,18 @@
 
 #include "cli/counted_run.hpp"
 #include "cli/exit_code.hpp"
+#include "cli/gate.hpp"
+#include "cli/page_file.hpp"
+#include "cli/result_files.hpp"
 
 namespace kbudget::detail {
 
 struct CheckOptions {
-  std::string budget;
-  bool update = false;
-  std::vector<std::string> tags;
+  GateOptions gate;
+  bool prints_environment = false;
   std::string reports;
   std::string job;
-  std::string junit_file;
-  std::string markdown_file;
+  ResultFiles results;
   RunOptions run;
 };
 
@@ -30,12 +31,15 @@ struct ShowOptions {
   std::optional<std::size_t> depth;
   std::optional<std::int64_t> rank;
   bool json = false;
+  PageFile page;
 };
 
 struct DiffOptions {
   std::string before;
   std::string after;
   std::string select;
+  bool json = false;
+  PageFile page;
 };
 
 ExitCode check_command(const CheckOptions& options);

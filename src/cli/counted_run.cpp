@@ -7,14 +7,16 @@
 #include <iostream>
 #include <limits>
 
-#include "cli/child.hpp"
-#include "core/clock.hpp"
-#include "core/environment.hpp"
-#include "core/tripwire.hpp"
+#include "cli/forwarding.hpp"
+#include "cli/shown_reports.hpp"
 #include "kbudget/error.hpp"
-#include "report/files.hpp"
-#include "report/selector_parser.hpp"
-#include "tool/hardware_counters.hpp"
+#include "probes/hardware_counters.hpp"
+#include "probes/trap_options.hpp"
+#include "query/selector_parser.hpp"
+#include "util/clock.hpp"
+#include "util/environment.hpp"
+#include "util/files.hpp"
+#include "util/launcher_variables.hpp"
 
 namespace kbudget::detail {
 namespace {
@@ -33,21 +35,35 @@ std::string put_first(const std::string& path, const char* variable, char separa
   return others.empty() ? path : path + separator + others;
 }
 
-std::map<std::string, std::string> variables_for(const RunOptions& options, const std::string& job) {
+// Kokkos aborts if the older name of its variable has another value, so that one's tools join the list.
+std::string chain_of_tools() {
+  const std::string chain = put_first(tool_path(), "KOKKOS_TOOLS_LIBS", ';');
+  const std::string older = environment("KOKKOS_PROFILE_LIBRARY");
+  return older.empty() || older == environment("KOKKOS_TOOLS_LIBS") ? chain : chain + ";" + older;
+}
+
+}  // namespace
+
+Variables counting_variables(const RunOptions& options, const std::string& job) {
   if (!options.trap.empty()) {
     const Query query = parse_query(options.trap, "--trap");
-    tripwire(query);
-    if (query.subject == Subject::mpi_calls && !options.mpi_calls) throw Error("--trap on MPI calls needs --mpi-calls");
+    trap_options(query);
+    if (query.subject == SelectorKind::mpi_calls && !options.mpi_calls)
+      throw Error("--trap on MPI calls needs --mpi-calls");
   }
   if (!options.papi_events.empty()) open_hardware_counters(options.papi_events);
-  std::map<std::string, std::string> variables = {
-      {"KOKKOS_TOOLS_LIBS", put_first(tool_path(), "KOKKOS_TOOLS_LIBS", ';')},
-      {"KBUDGET_REPORT_DIR", fs::absolute(options.folder)},
-      {"KBUDGET_JOB", job},
-      {"KBUDGET_TIME", options.time ? "host" : "off"},
-      {"KBUDGET_TRAP", options.trap},
-      {"KBUDGET_PAPI", join(options.papi_events, ",")},
-      {"KBUDGET_TRACE_ORIGIN", options.trace_file.empty() ? "" : std::to_string(unix_time_ns())}};
+  Variables variables = {{"KOKKOS_TOOLS_LIBS", chain_of_tools()},
+                         {"KOKKOS_PROFILE_LIBRARY", std::nullopt},
+                         {"KBUDGET_OUTER_LAUNCHER", launcher_fingerprint()},
+                         {"KBUDGET_MPI_CALLS", options.mpi_calls ? "on" : "off"},
+                         {"KBUDGET_REPORT_DIR", fs::absolute(options.folder).string()},
+                         {"KBUDGET_JOB", job},
+                         {"KBUDGET_SUITE", options.counts_cases ? "on" : "off"},
+                         {"KBUDGET_TIME", options.time ? "host" : "off"},
+                         {"KBUDGET_TRAP", options.trap},
+                         {"KBUDGET_PAPI", join(options.papi_events, ",")},
+                         {"KBUDGET_TRACE_ORIGIN", options.trace_file.empty() ? "" : std::to_string(unix_time_ns())}};
+  if (!options.steps.empty()) variables["KBUDGET_STEPS"] = put_first(join(options.steps, "\t"), "KBUDGET_STEPS", '\t');
   if (options.time_fenced) variables["KBUDGET_TIME"] = "fenced";
   if (options.mpi_calls) {
     const std::string wrappers =
@@ -57,6 +73,7 @@ std::map<std::string, std::string> variables_for(const RunOptions& options, cons
     }
     variables["LD_PRELOAD"] = put_first(wrappers, "LD_PRELOAD", ':');
   }
+  variables.merge(settings_that_forward(variables, options.command));
   return variables;
 }
 
@@ -76,20 +93,33 @@ void merge_traces(const ReportSet& reports, const std::string& path) {
   if (cut) std::cerr << "kbudget: note: " << printable(path) << " is cut; it holds the first events of each rank\n";
 }
 
-}  // namespace
-
 std::string tool_path() { return library_beside("libkbudget_tool.so", "install kbudget whole"); }
 
-ReportSet run_counted(const RunOptions& options) {
+std::string simulated_gpu_path() {
+  return fs::path(library_beside("kbudget/simulated-gpu/KokkosConfig.cmake",
+                                 "build kbudget against an installed Kokkos for the CPU, from 4.4 to 5.2"))
+      .parent_path();
+}
+
+FinishedRun run_counted(const RunOptions& options) {
   const std::string job = std::to_string(unix_time_ns()) + "-" + std::to_string(getpid());
-  const std::map<std::string, std::string> variables = variables_for(options, job);
+  const Variables variables = counting_variables(options, job);
   require_writable(options.trace_file);
   make_folder(options.folder);
   require_writable(options.folder + "/report");
-  run_child(options.command, variables);
-  ReportSet reports(options.folder, job, ReportSet::IfSeveralJobs::refuse);
-  if (!options.trace_file.empty()) merge_traces(reports, options.trace_file);
-  return reports;
+  try {
+    run_child(options.command, variables);
+  } catch (const Untrustworthy& error) {
+    return {options.folder, job, error.what()};
+  }
+  return {options.folder, job, ""};
+}
+
+ReportSet FinishedRun::reports() const {
+  if (!failure.empty()) throw Untrustworthy(failure);
+  ReportSet found(folder, job, ReportSet::IfSeveralJobs::refuse);
+  print_note(found);
+  return found;
 }
 
 ScratchFolder::ScratchFolder() {

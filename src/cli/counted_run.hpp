@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/report_set.hpp"
+#include "cli/child.hpp"
+#include "run_files/report_set.hpp"
 
 namespace kbudget::detail {
 
@@ -16,14 +17,34 @@ struct RunOptions {
   std::string trap;
   std::vector<std::string> papi_events;
   std::string trace_file;
+  bool counts_cases = false;
+  std::vector<std::string> steps;  ///< Kernels whose steps are to be kept.
 };
 
 /// The library for `KOKKOS_TOOLS_LIBS`, found from where this program is.
 std::string tool_path();
 
-/// Runs the command with the tool loaded, and returns the reports of that run alone. Bad options throw before it
-/// starts.
-ReportSet run_counted(const RunOptions& options);
+/// The folder of the Kokkos package whose default execution space is the simulated GPU.
+std::string simulated_gpu_path();
+
+/// Where a command left its reports.
+struct FinishedRun {
+  std::string folder;
+  std::string job;
+  std::string failure;  ///< How the command failed, or "".
+
+  /// Those of one program. Throws `Untrustworthy` if it failed.
+  [[nodiscard]] ReportSet reports() const;
+};
+
+/// What makes the programs of a command count as `options` say. Throws `Error` for bad options.
+Variables counting_variables(const RunOptions& options, const std::string& job);
+
+/// Runs the command with the tool loaded. Bad options throw before it starts.
+FinishedRun run_counted(const RunOptions& options);
+
+/// Joins the ranks' parts of a trace into one file.
+void merge_traces(const ReportSet& reports, const std::string& path);
 
 /// A new folder for reports, removed with all in it. It is in the working folder if possible, since ranks on other
 /// nodes are more likely to see that than a temporary one.

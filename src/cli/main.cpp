@@ -5,9 +5,9 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
-#include "core/text.hpp"
 #include "kbudget/source_lines.hpp"
 #include "kbudget/version.hpp"
+#include "util/text.hpp"
 
 namespace kbudget::detail {
 namespace {
@@ -19,6 +19,7 @@ struct Options {
   DiffOptions diff;
   std::vector<std::string> passed_libraries;
   bool tool_path = false;
+  bool simulated_gpu = false;
 };
 
 void add_look_past(CLI::App& app, Options& options) {
@@ -33,7 +34,13 @@ void add_counting(CLI::App& app, RunOptions& run) {
   app.footer("The program to count follows \"--\", and runs without a shell.");
 }
 
+void add_page(CLI::App& app, PageFile& page) {
+  CLI::Option* html = app.add_option("--html", page.path, "Write a page that needs no other file")->type_name("FILE");
+  app.add_flag("--no-source", page.without_source, "Leave the text of source files out of the page")->needs(html);
+}
+
 void add_view(CLI::App& app, ShowOptions& show) {
+  add_page(app, show.page);
   app.add_option("--select", show.select, "Show only these events")->type_name("SELECTOR");
   app.add_option("--top", show.top, "List this many events, and regions inside each region")
       ->type_name("N")
@@ -45,10 +52,26 @@ void add_view(CLI::App& app, ShowOptions& show) {
 
 CLI::App* add_check(CLI::App& parent, Options& options) {
   CheckOptions& check = options.check;
-  CLI::App* app = parent.add_subcommand("check", "Check a program, or its reports, against a budget file");
-  app->add_option("budget", check.budget, "The budget file")->required()->type_name("FILE");
-  app->add_flag("--update", check.update, "Record this run in the budget file");
-  app->add_option("--tag", check.tags, "Describe this run to the file's sections")
+  CLI::App* app =
+      parent.add_subcommand("check", "Check a program, a test suite, or their reports against a budget file");
+  app->add_option("budget", check.gate.budget, "The budget file")->required()->type_name("FILE");
+  app->add_flag("--update", check.gate.update, "Record this run in the budget file");
+  app->add_option_function<std::string>(
+         "--per", [&](const std::string& name) { check.gate.per = name; },
+         "Record by the steps of this region, mark or kernel")
+      ->type_name("NAME");
+  app->add_flag_callback("--ceilings", [&] { check.gate.ceilings = true; }, "Record upper limits, so that less passes");
+  app->add_flag_callback(
+         "--exact", [&] { check.gate.ceilings = false; }, "Record exact counts again")
+      ->excludes("--ceilings");
+  app->add_option("--slack", check.gate.slack_percent, "Let recorded sizes grow by this much; 10 at first")
+      ->type_name("PERCENT")
+      ->check(CLI::Range(0, 1'000'000).description(""));
+  app->add_flag("--suite", check.gate.suite, "Check each program and each GoogleTest case as a test of its own");
+  app->add_flag("--subset", check.gate.subset, "Let recorded tests be missing");
+  // For kbudget_gate_tests().
+  app->add_flag("--print-environment", check.prints_environment)->group("");
+  app->add_option("--tag", check.gate.tags, "Describe this run to the file's sections")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
   CLI::Option* reports =
@@ -57,8 +80,10 @@ CLI::App* add_check(CLI::App& parent, Options& options) {
   app->add_option("-o,--output", check.run.folder, "Keep the reports in this folder")
       ->type_name("DIR")
       ->excludes(reports);
-  app->add_option("--junit", check.junit_file, "Write the result as JUnit XML")->type_name("FILE");
-  app->add_option("--markdown", check.markdown_file, "Write the result as a Markdown table")->type_name("FILE");
+  app->add_option("--junit", check.results.junit, "Write the result as JUnit XML")->type_name("FILE");
+  app->add_option("--markdown", check.results.markdown, "Write the result as a Markdown table")->type_name("FILE");
+  app->add_option("--json", check.results.json, "Write the result as JSON")->type_name("FILE");
+  add_page(*app, check.results.page);
   add_counting(*app, check.run);
   add_look_past(*app, options);
   return app;
@@ -95,11 +120,15 @@ CLI::App* add_show(CLI::App& parent, Options& options) {
   return app;
 }
 
-CLI::App* add_diff(CLI::App& parent, DiffOptions& diff) {
+CLI::App* add_diff(CLI::App& parent, Options& options) {
+  DiffOptions& diff = options.diff;
   CLI::App* app = parent.add_subcommand("diff", "List the events whose counts differ between two runs");
   app->add_option("before", diff.before, "A folder of reports")->required()->type_name("DIR");
   app->add_option("after", diff.after, "Another")->required()->type_name("DIR");
   app->add_option("--select", diff.select, "Compare only these events")->type_name("SELECTOR");
+  app->add_flag("--json", diff.json, "Write JSON");
+  add_page(*app, diff.page);
+  add_look_past(*app, options);
   return app;
 }
 
@@ -107,12 +136,14 @@ ExitCode dispatch(int argc, char** argv) {
   Options options;
   CLI::App app("Tests how often a Kokkos program copies and synchronizes.", "kbudget");
   app.set_version_flag("--version", "kbudget " KBUDGET_VERSION_STRING);
-  app.add_flag("--tool-path", options.tool_path, "Print the library for KOKKOS_TOOLS_LIBS");
+  CLI::Option* tool = app.add_flag("--tool-path", options.tool_path, "Print the library for KOKKOS_TOOLS_LIBS");
+  app.add_flag("--simulated-gpu", options.simulated_gpu, "Print the Kokkos_DIR that builds for the simulated GPU")
+      ->excludes(tool);
   app.require_subcommand(0, 1);
   const CLI::App* check = add_check(app, options);
   const CLI::App* run = add_run(app, options);
   const CLI::App* show = add_show(app, options);
-  const CLI::App* diff = add_diff(app, options.diff);
+  const CLI::App* diff = add_diff(app, options);
   app.footer(
       "Exit codes: 0 all budgets hold; 1 a budget is missed, or the counts differ; 2 bad usage or a bad file;\n"
       "3 the program failed, or nothing trustworthy was measured.");
@@ -123,7 +154,10 @@ ExitCode dispatch(int argc, char** argv) {
   try {
     app.parse(static_cast<int>(dashes - argv), argv);
   } catch (const CLI::ParseError& error) {
-    if (error.get_exit_code() != 0) throw Error(printable(error.what()) + "; see --help");
+    if (error.get_exit_code() != 0) {
+      options.check.results.claim(options.check.gate.budget);
+      throw Error(printable(error.what()) + "; see --help");
+    }
     app.exit(error);
     return ExitCode::holds;
   }
@@ -136,14 +170,14 @@ ExitCode dispatch(int argc, char** argv) {
   if (run->parsed()) return run_command(options.run, options.show);
   if (show->parsed()) return show_command(options.show);
   if (diff->parsed()) return diff_command(options.diff);
-  if (!options.tool_path) throw Error("give one of check, run, show and diff; see --help");
-  std::cout << tool_path() << '\n';
+  if (!options.tool_path && !options.simulated_gpu) throw Error("give one of check, run, show and diff; see --help");
+  std::cout << (options.tool_path ? tool_path() : simulated_gpu_path()) << '\n';
   return ExitCode::holds;
 }
 
-ExitCode complain(const std::exception& error, ExitCode code) {
+ExitCode complain(const std::string& message, ExitCode code) {
   std::cout.flush();
-  std::cerr << "kbudget: " << error.what() << '\n';
+  std::cerr << "kbudget: " << message << '\n';
   return code;
 }
 
@@ -153,11 +187,11 @@ ExitCode run_main(int argc, char** argv) {
     if (!std::cout.flush()) throw Error("cannot write to standard output");
     return code;
   } catch (const Untrustworthy& error) {
-    return complain(error, ExitCode::untrustworthy);
+    return complain(error.what(), ExitCode::untrustworthy);
   } catch (const Error& error) {
-    return complain(error, ExitCode::bad_input);
+    return complain(error.what(), ExitCode::bad_input);
   } catch (const std::exception& error) {
-    return complain(error, ExitCode::untrustworthy);
+    return complain(error.what(), ExitCode::untrustworthy);
   }
 }
 

@@ -2,47 +2,65 @@
 #include <limits>
 
 #include "cli/commands.hpp"
-#include "core/text.hpp"
+#include "cli/shown_reports.hpp"
+#include "findings/findings.hpp"
 #include "kbudget/report.hpp"
-#include "report/profile_json.hpp"
-#include "report/profile_text.hpp"
-#include "report/selector_parser.hpp"
+#include "output/findings_text.hpp"
+#include "output/page_html.hpp"
+#include "output/profile_json.hpp"
+#include "output/profile_text.hpp"
+#include "util/files.hpp"
+#include "util/text.hpp"
 
 namespace kbudget::detail {
 namespace {
 
-Profile empty_profile(const ShowOptions& options) {
-  return Profile(options.select.empty() ? std::nullopt : std::optional(parse_query(options.select, "--select")));
+void write_page(const PageFile& file, const std::string& title, const Profile& profile) {
+  Page page;
+  page.add({}, &profile);
+  write_file(file.path, page.html(printable(title), page.verdict_of_findings(), !file.without_source));
 }
 
-void show(const ReportSet& reports, const ShowOptions& options, Profile profile) {
+void show(const ReportSet& reports, const ShowOptions& options, const std::string& title, Profile profile) {
   if (options.rank && !reports.local().contains(*options.rank)) {
     throw Error("there is no rank " + std::to_string(*options.rank) + "; the job has " +
                 reports.local().describe("rank"));
   }
   for (std::int64_t rank = options.rank.value_or(0); rank <= options.rank.value_or(reports.size() - 1); ++rank) {
-    profile.add(rank, reports.trusted_counts(rank).table());
+    profile.add(rank, reports.counts(rank).table());
   }
+  if (!options.page.path.empty()) write_page(options.page, title, profile);
   constexpr std::size_t all = std::numeric_limits<std::size_t>::max();
+  if (options.json) {
+    std::cout << profile_to_json(profile, options.top.value_or(all), options.depth.value_or(all));
+    return;
+  }
   const ReportOptions usual;
-  std::cout << (options.json
-                    ? profile_to_json(profile, options.top.value_or(all), options.depth.value_or(all))
-                    : describe_profile(profile, options.top.value_or(usual.top), options.depth.value_or(usual.depth)));
+  const LineIndex index(profile.run());
+  std::cout << describe_findings(find_problems(index, profile.selected()), index,
+                                 options.top.value_or(usual_top_findings))
+            << '\n'
+            << describe_profile(profile, options.top.value_or(usual.top), options.depth.value_or(usual.depth));
 }
 
 }  // namespace
 
 ExitCode run_command(const RunOptions& options, const ShowOptions& shown) {
-  Profile profile = empty_profile(shown);
-  show(run_counted(options), shown, std::move(profile));
+  Profile profile(parse_selection(shown.select));
+  shown.page.require_writable();
+  ReportSet reports = run_counted(options).reports();
+  if (!options.trace_file.empty()) merge_traces(reports, options.trace_file);
+  reports.refuse_faults();
+  show(reports, shown, join(options.command, " "), std::move(profile));
   return ExitCode::holds;
 }
 
 ExitCode show_command(const ShowOptions& options) {
-  Profile profile = empty_profile(options);
-  const ReportSet reports(options.reports, options.job, ReportSet::IfSeveralJobs::take_newest);
-  if (!reports.note().empty()) std::cerr << "kbudget: note: " << reports.note() << '\n';
-  show(reports, options, std::move(profile));
+  Profile profile(parse_selection(options.select));
+  options.page.require_writable();
+  const ReportSet reports = load_reports_to_show(options.reports, options.job);
+  print_note(reports);
+  show(reports, options, options.reports, std::move(profile));
   return ExitCode::holds;
 }
 

@@ -3,7 +3,7 @@
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 
-#include "core/callbacks.hpp"
+#include "record/callbacks.hpp"
 
 #if KOKKOS_VERSION < 40000
 #error "kbudget needs Kokkos 4.0 or later"
@@ -25,35 +25,6 @@ struct State {
 
 State state;
 
-template <auto Slot, class Visit>
-void visit_kernel(const Visit& visit) {
-  visit(Slot, &Hooks::begin_kernel<Slot>, kernel_channel);
-}
-
-template <auto Slot, class Visit>
-void visit_kernel_end(const Visit& visit) {
-  visit(Slot, &Hooks::end_kernel<Slot>, end_channel);
-}
-
-template <class Visit>
-void for_each_slot(const Visit& visit) {
-  visit_kernel<&Slots::begin_parallel_for>(visit);
-  visit_kernel<&Slots::begin_parallel_reduce>(visit);
-  visit_kernel<&Slots::begin_parallel_scan>(visit);
-  visit_kernel_end<&Slots::end_parallel_for>(visit);
-  visit_kernel_end<&Slots::end_parallel_reduce>(visit);
-  visit_kernel_end<&Slots::end_parallel_scan>(visit);
-  visit(&Slots::begin_fence, &Hooks::begin_fence, fence_channel);
-  visit(&Slots::end_fence, &Hooks::end_fence, end_channel);
-  visit(&Slots::begin_deep_copy, &Hooks::begin_deep_copy, copy_channel);
-  visit(&Slots::end_deep_copy, &Hooks::end_deep_copy, end_channel);
-  visit(&Slots::allocate_data, &Hooks::allocate_data, memory_channel);
-  visit(&Slots::deallocate_data, &Hooks::deallocate_data, memory_channel);
-  visit(&Slots::push_region, &Hooks::push_region, region_channel);
-  visit(&Slots::pop_region, &Hooks::pop_region, region_channel);
-  visit(&Slots::profile_event, &Hooks::profile_event, mark_channel);
-}
-
 void take_over_fencing() {
   if (state.settings == nullptr) return;
   Hooks::fence_for_next = state.settings->requires_global_fencing;
@@ -71,6 +42,7 @@ void keep_settings(std::uint32_t count, tools::ToolSettings* settings) {
   if (state.installed) take_over_fencing();
 }
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization)
 [[maybe_unused]] const bool asked_for_settings = []() noexcept {
   if (Kokkos::is_initialized()) return false;
   state.earlier_request = tools::get_callbacks().request_tool_settings;
@@ -91,22 +63,23 @@ void install_hooks(bool timed, bool fenced) {
   Hooks::fence_for_timing = fenced;
   Slots slots = tools::get_callbacks();
   bool changed = false;
-  for_each_slot([&](auto slot, auto callback, Channel channel) {
+  Hooks::for_each([&](auto slot, auto callback, Channel channel) {
     const bool owes_fence = slots.*slot != nullptr && Hooks::fence_for_next;
-    if (channel == end_channel && !timed && !owes_fence && state.taken.*slot == nullptr) return;
+    if (channel == end_channel && !timed && !has_simulated_gpu() && !owes_fence && state.taken.*slot == nullptr) return;
     state.taken.*slot = callback;
     if (slots.*slot == callback) return;
     Hooks::next.*slot = slots.*slot;
     slots.*slot = callback;
     changed = true;
   });
+  Hooks::apply_settings(timed);
   if (changed) tools::set_callbacks(slots);
 }
 
 void remove_hooks() {
   if (!state.installed) return;
   Slots slots = tools::get_callbacks();
-  for_each_slot([&](auto slot, auto callback, Channel /*channel*/) {
+  Hooks::for_each([&](auto slot, auto callback, Channel /*channel*/) {
     if (slots.*slot == callback) slots.*slot = Hooks::next.*slot;
   });
   tools::set_callbacks(slots);
@@ -117,13 +90,13 @@ void remove_hooks() {
   state.installed = false;
 }
 
-unsigned stolen_channels() {
+unsigned replaced_channels() {
   const Slots slots = tools::get_callbacks();
-  unsigned stolen = 0;
-  for_each_slot([&](auto slot, auto callback, Channel channel) {
-    if (state.taken.*slot != nullptr && slots.*slot != callback) stolen |= 1U << channel;
+  unsigned replaced = 0;
+  Hooks::for_each([&](auto slot, auto callback, Channel channel) {
+    if (state.taken.*slot != nullptr && slots.*slot != callback) replaced |= 1U << channel;
   });
-  return stolen;
+  return replaced;
 }
 
 }  // namespace kbudget::detail

@@ -9,6 +9,6 @@ void install_hooks(bool timed, bool fenced);
 /// Gives back each slot that is still kbudget's.
 void remove_hooks();
 /// One bit for each `Channel` whose slot something else has taken since it was installed.
-unsigned stolen_channels();
+unsigned replaced_channels();
 
 }  // namespace kbudget::detail

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kbudget/error.hpp"
+#include "kbudget/simulated_gpu/default_space.hpp"
 #include "kokkos/hooks.hpp"
 
 namespace kbudget::detail {
@@ -25,8 +26,8 @@ Sessions& sessions() {
   return *instance;
 }
 
-void describe_kokkos(Run& run) {
-  run.backend = Kokkos::DefaultExecutionSpace::name();
+void describe_kokkos(RunInfo& run) {
+  run.backend = gpu::is_default_space ? "SimulatedGPU" : Kokkos::DefaultExecutionSpace::name();
   run.kokkos_version = std::to_string(KOKKOS_VERSION / 10000) + "." + std::to_string(KOKKOS_VERSION / 100 % 100) + "." +
                        std::to_string(KOKKOS_VERSION % 100);
   if (sessions().host_threads > 0) run.threads[Kokkos::DefaultHostExecutionSpace::name()] = sessions().host_threads;
@@ -45,7 +46,7 @@ void Session::start() {
     // NOLINTNEXTLINE(readability-static-accessed-through-instance): it is static only in some releases.
     all.host_threads = Kokkos::DefaultHostExecutionSpace().concurrency();
   }
-  spoil_the_robbed();
+  note_replaced_callbacks();
   all.running.push_back(this);
   fit_hooks_to_sessions();
   while_stopped_.reset();
@@ -56,7 +57,7 @@ void Session::stop() {
   Sessions& all = sessions();
   const std::scoped_lock lock(all.mutex);
   if (!recorder_.running()) return;
-  spoil_the_robbed();
+  note_replaced_callbacks();
   recorder_.stop();
   all.running.erase(std::find(all.running.begin(), all.running.end(), this));
   fit_hooks_to_sessions();
@@ -65,7 +66,7 @@ void Session::stop() {
 void Session::reset() {
   const std::scoped_lock lock(sessions().mutex);
   if (recorder_.running()) {
-    spoil_the_robbed();
+    note_replaced_callbacks();
     fit_hooks_to_sessions();
   }
   while_stopped_.reset();
@@ -74,7 +75,7 @@ void Session::reset() {
 
 Counts Session::counts() {
   const std::scoped_lock lock(sessions().mutex);
-  if (recorder_.running()) spoil_the_robbed();
+  if (recorder_.running()) note_replaced_callbacks();
   if (while_stopped_) return *while_stopped_;
   auto table = std::make_shared<Table>(recorder_.snapshot());
   describe_kokkos(table->run);
@@ -83,32 +84,36 @@ Counts Session::counts() {
   return counts;
 }
 
-void Session::spoil_the_robbed() {
+void Session::note_replaced_callbacks() {
   if (sessions().running.empty()) return;
-  const unsigned stolen = stolen_channels();
+  const unsigned replaced = replaced_channels();
   for (Session* session : sessions().running) {
-    if ((session->recorder_.options().channels & stolen) == 0) continue;
-    session->recorder_.spoil(
+    if ((session->recorder_.options().channels & replaced) == 0) continue;
+    session->recorder_.add_fault(
         "something replaced kbudget's callbacks while it was counting; start other tools, such as Tpetra's counters "
         "and timers, and Kokkos itself before the counter");
   }
 }
 
 void Session::fit_hooks_to_sessions() {
-  Timing timing = Timing::off;
-  for (const Session* session : sessions().running) timing = std::max(timing, session->recorder_.options().timing);
+  bool timed = false;
+  bool fenced = false;
+  for (const Session* session : sessions().running) {
+    timed |= session->recorder_.options().timing != Timing::off;
+    fenced |= session->recorder_.options().timing == Timing::fenced;
+  }
   if (sessions().running.empty()) {
     remove_hooks();
   } else {
-    install_hooks(timing != Timing::off, timing == Timing::fenced);
+    install_hooks(timed, fenced);
   }
 }
 
-// Kokkos may clear the slots next, which would look like theft.
+// Kokkos may clear the slots next, which would look like another tool replacing them.
 void Session::on_finalize() {
   Sessions& all = sessions();
   const std::scoped_lock lock(all.mutex);
-  spoil_the_robbed();
+  note_replaced_callbacks();
   for (Session* session : all.running) session->recorder_.stop();
   all.running.clear();
   all.finalized = true;

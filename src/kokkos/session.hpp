@@ -3,8 +3,8 @@
 #include <optional>
 #include <utility>
 
-#include "core/recorder.hpp"
 #include "kbudget/counts.hpp"
+#include "record/recorder.hpp"
 
 namespace kbudget::detail {
 
@@ -22,7 +22,7 @@ class Session {
   [[nodiscard]] Counts counts();
 
  private:
-  static void spoil_the_robbed();
+  static void note_replaced_callbacks();
   static void fit_hooks_to_sessions();
   static void on_finalize();
 

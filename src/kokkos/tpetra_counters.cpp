@@ -1,5 +1,9 @@
 #include "kbudget/tpetra_counters.hpp"
 
+#include <limits>
+#include <ostream>
+
+#include "kbudget/report.hpp"
 #include "kokkos/session.hpp"
 
 namespace kbudget::tpetra {
@@ -22,6 +26,12 @@ std::size_t count(const Selector& selector) {
   return counts.table().run.measured ? static_cast<std::size_t>(counts[selector]) : 0;
 }
 
+template <detail::Channel Counted>
+void dump(std::ostream& out, const Selector& selector) {
+  if (count<Counted>(selector) == 0) return;
+  out << report(session<Counted>().counts(), {selector, std::numeric_limits<int>::max()});
+}
+
 // Tpetra's own name for the Threads backend is misspelled.
 Selector fences_on(const std::string& device) { return fences().on(device == "Threats" ? "Threads" : device); }
 
@@ -40,6 +50,11 @@ std::size_t get_count_different_space() {
   return count<detail::copy_channel>(copies().cross_space()) +
          count<detail::copy_channel>(fills().except(fills().to("Host")));
 }
+
+void dump_copies(std::ostream& out) {
+  dump<detail::copy_channel>(out, copies());
+  dump<detail::copy_channel>(out, fills());
+}
 }  // namespace DeepCopyCounter
 
 namespace FenceCounter {
@@ -54,6 +69,8 @@ std::size_t get_count_global(const std::string& device) {
 std::size_t get_count_instance(const std::string& device) {
   return count<detail::fence_channel>(fences_on(device).instance());
 }
+
+void dump_fences(std::ostream& out) { dump<detail::fence_channel>(out, fences()); }
 }  // namespace FenceCounter
 
 namespace KokkosRegionCounter {

@@ -7,10 +7,9 @@
 #include <numeric>
 #include <utility>
 
-#include "core/at_exit.hpp"
-#include "core/survey.hpp"
-#include "core/text.hpp"
 #include "kbudget/error.hpp"
+#include "util/at_exit.hpp"
+#include "util/text.hpp"
 
 namespace kbudget::detail {
 namespace {
@@ -22,14 +21,15 @@ void require(int status) {
 
 // MPI does not promise to align its buffers for a type that it sees as bytes.
 // NOLINTNEXTLINE(readability-non-const-parameter): MPI sets the signature.
-void add_tallies(void* in, void* in_out, int* length, MPI_Datatype* /*type*/) {
-  for (std::size_t offset = 0; offset < static_cast<std::size_t>(*length) * sizeof(Tally); offset += sizeof(Tally)) {
-    Tally sum;
-    Tally term;
-    std::memcpy(&sum, static_cast<char*>(in_out) + offset, sizeof(Tally));
-    std::memcpy(&term, static_cast<char*>(in) + offset, sizeof(Tally));
+void add_totals(void* in, void* in_out, int* length, MPI_Datatype* /*type*/) {
+  for (std::size_t offset = 0; offset < static_cast<std::size_t>(*length) * sizeof(RankTotals);
+       offset += sizeof(RankTotals)) {
+    RankTotals sum;
+    RankTotals term;
+    std::memcpy(&sum, static_cast<char*>(in_out) + offset, sizeof(RankTotals));
+    std::memcpy(&term, static_cast<char*>(in) + offset, sizeof(RankTotals));
     sum.add(term);
-    std::memcpy(static_cast<char*>(in_out) + offset, &sum, sizeof(Tally));
+    std::memcpy(static_cast<char*>(in_out) + offset, &sum, sizeof(RankTotals));
   }
 }
 
@@ -72,17 +72,17 @@ CommRanks::CommRanks(MPI_Comm comm, Counts mine) : comm_(comm), mine_(std::move(
   require(PMPI_Comm_size(comm, &size_));
 }
 
-void CommRanks::combine(std::vector<Tally>& tallies) const {
+void CommRanks::combine(std::vector<RankTotals>& totals) const {
   MPI_Datatype type = MPI_DATATYPE_NULL;
   MPI_Op add = MPI_OP_NULL;
-  require(PMPI_Type_contiguous(sizeof(Tally), MPI_BYTE, &type));
+  require(PMPI_Type_contiguous(sizeof(RankTotals), MPI_BYTE, &type));
   require(PMPI_Type_commit(&type));
-  require(PMPI_Op_create(add_tallies, 1, &add));
+  require(PMPI_Op_create(add_totals, 1, &add));
   const AtExit release([&] {
     PMPI_Op_free(&add);
     PMPI_Type_free(&type);
   });
-  require(PMPI_Allreduce(MPI_IN_PLACE, tallies.data(), static_cast<int>(tallies.size()), type, add, comm_));
+  require(PMPI_Allreduce(MPI_IN_PLACE, totals.data(), static_cast<int>(totals.size()), type, add, comm_));
 }
 
 void CommRanks::require_same(const std::string& text, const std::string& what) const {
@@ -91,7 +91,7 @@ void CommRanks::require_same(const std::string& text, const std::string& what) c
   std::array<std::uint64_t, 2> bits = {hash, ~hash};
   require(PMPI_Allreduce(MPI_IN_PLACE, bits.data(), 2, MPI_UINT64_T, MPI_BOR, comm_));
   if (bits[0] == ~bits[1]) return;
-  Remarks versions{{text, local()}};
+  std::map<std::string, NumberSet> versions{{text, local()}};
   merge(versions);
   std::string message = "the ranks passed different " + what + " to one collective call";
   std::size_t shown = 0;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/ranks.hpp"
+#include "check/counts_source.hpp"
 
 namespace kbudget::detail {
 
@@ -14,7 +14,7 @@ std::vector<std::string> all_gather(MPI_Comm comm, const std::string& mine);
 
 /// The ranks of a communicator, each with its own counts. It calls MPI by the `PMPI_` names, so that no observer of
 /// MPI calls counts them.
-class CommRanks final : public Ranks {
+class CommRanks final : public CountsSource {
  public:
   /// Throws `Error` unless MPI is running and `comm` is one group of ranks.
   CommRanks(MPI_Comm comm, Counts mine);
@@ -22,7 +22,7 @@ class CommRanks final : public Ranks {
   [[nodiscard]] std::int64_t size() const override { return size_; }
   [[nodiscard]] NumberSet local() const override { return {rank_, rank_}; }
   [[nodiscard]] Counts counts(std::int64_t /*local_rank*/) const override { return mine_; }
-  void combine(std::vector<Tally>& tallies) const override;
+  void combine(std::vector<RankTotals>& totals) const override;
   [[nodiscard]] std::vector<std::string> share(const std::string& mine) const override {
     return all_gather(comm_, mine);
   }

@@ -1,6 +1,45 @@
 #include "mpi/message_sizes.hpp"
 
+#include <algorithm>
+
 namespace kbudget::detail {
+namespace {
+
+struct Neighborhood {
+  std::vector<int> sources;
+  std::vector<int> destinations;
+};
+
+Neighborhood neighborhood(MPI_Comm comm) {
+  int topology = MPI_UNDEFINED;
+  PMPI_Topo_test(comm, &topology);
+  int count = 0;
+  std::vector<int> ranks;
+  if (topology == MPI_CART) {
+    PMPI_Cartdim_get(comm, &count);
+    for (int axis = 0; axis < count; ++axis) {
+      ranks.resize(ranks.size() + 2);
+      PMPI_Cart_shift(comm, axis, 1, &ranks[ranks.size() - 2], &ranks.back());
+    }
+  } else if (topology == MPI_GRAPH) {
+    PMPI_Graph_neighbors_count(comm, own_rank(comm), &count);
+    ranks.resize(static_cast<std::size_t>(count));
+    if (count > 0) PMPI_Graph_neighbors(comm, own_rank(comm), count, ranks.data());
+  } else if (topology == MPI_DIST_GRAPH) {
+    int source_count = 0;
+    int weighted = 0;
+    PMPI_Dist_graph_neighbors_count(comm, &source_count, &count, &weighted);
+    std::vector<int> sources(static_cast<std::size_t>(source_count));
+    ranks.resize(static_cast<std::size_t>(count));
+    std::vector<int> weights(sources.size() + ranks.size() + 1);
+    PMPI_Dist_graph_neighbors(comm, source_count, sources.data(), weights.data(), count, ranks.data(),
+                              &weights[sources.size()]);
+    return {sources, ranks};
+  }
+  return {ranks, ranks};
+}
+
+}  // namespace
 
 std::int64_t message_bytes(int count, MPI_Datatype type, int peer) {
   if (peer == MPI_PROC_NULL || count <= 0 || type == MPI_DATATYPE_NULL) return 0;
@@ -33,34 +72,41 @@ Peers Peers::all(MPI_Comm comm) {
   return peers;
 }
 
-Peers Peers::neighbors(MPI_Comm comm) {
+Peers Peers::with_ranks(const std::vector<int>& ranks) {
   Peers peers;
-  int topology = MPI_UNDEFINED;
-  PMPI_Topo_test(comm, &topology);
-  if (topology == MPI_CART) {
-    PMPI_Cartdim_get(comm, &peers.count_);
-    peers.count_ *= 2;
-  } else if (topology == MPI_GRAPH) {
-    PMPI_Graph_neighbors_count(comm, own_rank(comm), &peers.count_);
-  } else if (topology == MPI_DIST_GRAPH) {
-    int sources = 0;
-    int weighted = 0;
-    PMPI_Dist_graph_neighbors_count(comm, &sources, &peers.count_, &weighted);
+  for (const int rank : ranks) {
+    if (rank == MPI_PROC_NULL) peers.null_blocks_.push_back(peers.count_);
+    ++peers.count_;
   }
   return peers;
 }
 
-std::int64_t Peers::bytes(int count, MPI_Datatype type) const { return count_ * message_bytes(count, type); }
+Peers Peers::neighbors(MPI_Comm comm) { return with_ranks(neighborhood(comm).destinations); }
+
+Peers Peers::sending_neighbors(MPI_Comm comm) { return with_ranks(neighborhood(comm).sources); }
+
+std::vector<int> Peers::blocks() const {
+  std::vector<int> places;
+  places.reserve(static_cast<std::size_t>(count_));
+  for (int block = 0; block < count_; ++block) {
+    if (!std::binary_search(null_blocks_.begin(), null_blocks_.end(), block)) places.push_back(block);
+  }
+  return places;
+}
+
+std::int64_t Peers::bytes(int count, MPI_Datatype type) const {
+  return (count_ - static_cast<int>(null_blocks_.size())) * message_bytes(count, type);
+}
 
 std::int64_t Peers::bytes(const int* counts, MPI_Datatype type) const {
   std::int64_t sum = 0;
-  for (int peer = 0; peer < count_; ++peer) sum += message_bytes(counts[peer], type);
+  for (const int block : blocks()) sum += message_bytes(counts[block], type);
   return sum;
 }
 
 std::int64_t Peers::bytes(const int* counts, const MPI_Datatype* types) const {
   std::int64_t sum = 0;
-  for (int peer = 0; peer < count_; ++peer) sum += counts[peer] > 0 ? message_bytes(counts[peer], types[peer]) : 0;
+  for (const int block : blocks()) sum += counts[block] > 0 ? message_bytes(counts[block], types[block]) : 0;
   return sum;
 }
 

@@ -3,6 +3,7 @@
 #include <mpi.h>
 
 #include <cstdint>
+#include <vector>
 
 namespace kbudget::detail {
 
@@ -18,15 +19,24 @@ class Peers {
   static Peers group(MPI_Comm comm);
   /// The same, or the other group of an intercommunicator.
   static Peers all(MPI_Comm comm);
-  /// Those that this rank sends to in the communicator's topology.
+  /// Those that this rank sends to in the communicator's topology. `MPI_PROC_NULL` has a block, but is no peer.
   static Peers neighbors(MPI_Comm comm);
+  /// Those that it receives from.
+  static Peers sending_neighbors(MPI_Comm comm);
+
+  /// The place of each peer's block among all blocks.
+  [[nodiscard]] std::vector<int> blocks() const;
+  [[nodiscard]] bool empty() const { return count_ == static_cast<int>(null_blocks_.size()); }
 
   [[nodiscard]] std::int64_t bytes(int count, MPI_Datatype type) const;
   [[nodiscard]] std::int64_t bytes(const int* counts, MPI_Datatype type) const;
   [[nodiscard]] std::int64_t bytes(const int* counts, const MPI_Datatype* types) const;
 
  private:
-  int count_ = 0;
+  static Peers with_ranks(const std::vector<int>& ranks);
+
+  int count_ = 0;  ///< Of blocks.
+  std::vector<int> null_blocks_;
 };
 
 }  // namespace kbudget::detail

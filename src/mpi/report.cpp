@@ -1,4 +1,4 @@
-#include "report/report.hpp"
+#include "output/report.hpp"
 
 #include <memory>
 #include <utility>
@@ -10,35 +10,11 @@ namespace kbudget {
 namespace detail {
 namespace {
 
-// These list what a profile reads, for a `Packer` and an `Unpacker` alike.
-template <class Archive, class RunType>
-void exchange_run(Archive& archive, RunType& run) {
-  archive(run.measured, run.is_difference, run.mpi_calls_observed, run.faults, run.backend, run.kokkos_version,
-          run.threads, run.timing, run.elapsed_ns, run.meters, run.open_regions);
-}
-
-template <class Archive, class RowType>
-void exchange_row(Archive& archive, RowType& row) {
-  auto& [event, totals] = row;
-  archive(event.kind, event.self_copy, event.misplaced, event.region, event.backends, event.device, event.instance,
-          event.label, event.space, event.source_label, event.source_space, event.cause, totals.count, totals.bytes,
-          totals.time_ns, totals.longest_ns, totals.meters);
-}
-
-template <class Archive, class ModuleType>
-void exchange_module(Archive& archive, ModuleType& module) {
-  archive(module.path, module.base, module.begin, module.end, module.modified_ns);
-}
-
 std::string pack(const Table& table) {
   Packer packer;
-  exchange_run(packer, table.run);
-  const std::vector<Module> modules = loaded_modules();
-  packer(modules.size());
-  for (const Module& module : modules) exchange_module(packer, module);
+  packer(table.run.measured, table.run.is_difference, table.run, loaded_modules());
   for (const Row& row : table.rows()) {
-    exchange_row(packer, row);
-    packer(row.totals.sites.size());
+    packer(row.event, row.totals, row.totals.sites.size());
     for (const Site& site : row.totals.sites) packer(site.stack->addresses, site.hits);
   }
   return packer.bytes;
@@ -47,23 +23,20 @@ std::string pack(const Table& table) {
 Counts unpack(const std::string& bytes) {
   Unpacker unpacker(bytes);
   auto table = std::make_shared<Table>();
-  exchange_run(unpacker, table->run);
-  const auto modules = std::make_shared<std::vector<Module>>(unpacker.next<std::size_t>());
-  for (Module& module : *modules) exchange_module(unpacker, module);
+  const auto modules = std::make_shared<std::vector<Module>>();
+  unpacker(table->run.measured, table->run.is_difference, table->run, *modules);
   while (!unpacker.done()) {
-    Row row;
-    exchange_row(unpacker, row);
-    row.totals.sites.resize(unpacker.next<std::size_t>());
-    for (Site& site : row.totals.sites) {
-      site.stack = std::make_shared<const CallStack>(CallStack{unpacker.next<std::vector<std::uint64_t>>(), modules});
-      unpacker(site.hits);
+    Totals& totals = table->totals(table->find_or_add(unpacker.next<Event>()));
+    unpacker(totals);
+    for (auto sites = unpacker.next<std::size_t>(); sites > 0; --sites) {
+      Site& site = totals.site(std::make_shared<const CallStack>(unpacker.next<std::vector<std::uint64_t>>(), modules));
+      site.hits += unpacker.next<std::int64_t>();
     }
-    table->totals(table->find_or_add(std::move(row.event))) = std::move(row.totals);
   }
   return Counts(std::move(table));
 }
 
-class PackedRanks final : public Ranks {
+class PackedRanks final : public CountsSource {
  public:
   explicit PackedRanks(std::vector<std::string> tables) : tables_(std::move(tables)) {}
 

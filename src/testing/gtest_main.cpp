@@ -9,12 +9,16 @@
 #include <string>
 #include <vector>
 
-#include "core/environment.hpp"
-#include "core/text.hpp"
 #include "kbudget/error.hpp"
+#include "kbudget/gtest_listener.hpp"
 #include "testing/result_file.hpp"
+#include "testing/skip_marker.hpp"
+#include "util/environment.hpp"
+#include "util/launcher_variables.hpp"
+#include "util/text.hpp"
 
 #ifdef KBUDGET_WITH_MPI
+#include "testing/end_job.hpp"
 #include "testing/rank_merger.hpp"
 #endif
 
@@ -27,6 +31,18 @@ bool has_flag(const Arguments& arguments, const char* flag) {
   return std::any_of(arguments.begin(), arguments.end(), [&](const std::string& it) { return starts_with(it, flag); });
 }
 
+// Tells it before GoogleTest reads its flags, and by the same rules.
+bool asks_for_list(const Arguments& arguments) {
+  bool lists = false;
+  for (const std::string& argument : arguments) {
+    const std::string flag = "--gtest_list_tests";
+    if (argument == flag || starts_with(argument, flag + "=")) {
+      lists = !starts_with_any(argument.substr(flag.size()), {"=0", "=f", "=F"});
+    }
+  }
+  return lists;
+}
+
 // GoogleTest fixes the file's name while it reads its flags, so this must come first.
 void choose_result_file(Arguments& arguments, bool writes) {
   const std::string flag = "--gtest_output=";
@@ -34,13 +50,12 @@ void choose_result_file(Arguments& arguments, bool writes) {
   for (const std::string& argument : arguments) {
     if (starts_with(argument, flag)) output = argument.substr(flag.size());
   }
-  if (output.empty() || (writes && has_flag(arguments, "--gtest_list_tests"))) return;
+  if (writes && (output.empty() || asks_for_list(arguments))) return;
   arguments.push_back(flag + (writes ? claim_result_file(output, arguments[0]) : ""));
 }
 
 template <class Prepare>
 int run_tests(Arguments arguments, bool reports, const Prepare& prepare) {
-  if (!reports && has_flag(arguments, "--gtest_list_tests")) return 0;
   choose_result_file(arguments, reports);
   std::vector<char*> words;
   for (std::string& argument : arguments) words.push_back(argument.data());
@@ -48,10 +63,15 @@ int run_tests(Arguments arguments, bool reports, const Prepare& prepare) {
   words.push_back(nullptr);
   ::testing::InitGoogleTest(&count, words.data());
   // Tests are listed at build time, where there may be no GPU.
-  if (::testing::GTEST_FLAG(list_tests)) return RUN_ALL_TESTS();
+  if (::testing::GTEST_FLAG(list_tests)) return reports ? RUN_ALL_TESTS() : 0;
   ::testing::TestEventListeners& listeners = ::testing::UnitTest::GetInstance()->listeners();
-  if (!reports) delete listeners.Release(listeners.default_result_printer());
+  if (reports) {
+    keep_skips_from_hiding_failures(listeners);
+  } else {
+    delete listeners.Release(listeners.default_result_printer());
+  }
   prepare(listeners);
+  add_test_listener();  // After the others, so that what they do between tests belongs to none.
   const Kokkos::ScopeGuard kokkos(count, words.data());
   return RUN_ALL_TESTS() == 0 ? 0 : 1;
 }
@@ -68,6 +88,13 @@ double failure_wait_seconds() {
   throw Error("KBUDGET_FAILURE_WAIT is " + quote(text) + "; give a number of seconds above 0 and up to 1000000");
 }
 
+// Tests are listed at build time, where MPI may be unable to start. Under a launcher it can, and it picks the one rank
+// that lists.
+bool needs_mpi(const Arguments& arguments) {
+  const std::optional<PlaceInJob> place = place_from_launcher();
+  return !asks_for_list(arguments) || (place && place->ranks != 1);
+}
+
 int run_on_all_ranks(int argc, char** argv) {
   const double wait_seconds = failure_wait_seconds();
   int provided = 0;
@@ -78,13 +105,19 @@ int run_on_all_ranks(int argc, char** argv) {
   PMPI_Comm_dup(MPI_COMM_WORLD, &own);
   PMPI_Comm_rank(own, &rank);
   PMPI_Comm_size(own, &size);
-  int status = run_tests({argv, argv + argc}, rank == 0, [&](::testing::TestEventListeners& listeners) {
-    if (size == 1) return;
-    auto& seed = ::testing::GTEST_FLAG(random_seed);
-    if (seed == 0) seed = 1 + static_cast<int>(std::random_device()() % 99'999);
-    PMPI_Bcast(&seed, 1, MPI_INT32_T, 0, own);
-    listeners.Append(new RankMerger(own, wait_seconds));
-  });
+  int status = 1;
+  try {
+    status = run_tests({argv, argv + argc}, rank == 0, [&](::testing::TestEventListeners& listeners) {
+      if (size == 1) return;
+      auto& seed = ::testing::GTEST_FLAG(random_seed);
+      if (seed == 0) seed = 1 + static_cast<int>(std::random_device()() % 99'999);
+      PMPI_Bcast(&seed, 1, MPI_INT32_T, 0, own);
+      listeners.Append(new RankMerger(own, wait_seconds));
+    });
+  } catch (const std::exception& error) {
+    if (size == 1) throw;
+    end_job(own, "kbudget: rank " + std::to_string(rank) + ": " + error.what() + "\n", MayCallMpi::yes);
+  }
   PMPI_Allreduce(MPI_IN_PLACE, &status, 1, MPI_INT, MPI_MAX, own);
   PMPI_Comm_free(&own);
   MPI_Finalize();
@@ -101,7 +134,7 @@ int main(int argc, char** argv) try {
   // The child of a death test is no rank of the job, and reports only to its parent.
   const bool is_child = kbudget::detail::has_flag(arguments, "--gtest_internal_run_death_test");
 #ifdef KBUDGET_WITH_MPI
-  if (!is_child) return kbudget::detail::run_on_all_ranks(argc, argv);
+  if (!is_child && kbudget::detail::needs_mpi(arguments)) return kbudget::detail::run_on_all_ranks(argc, argv);
 #endif
   return kbudget::detail::run_tests(arguments, !is_child, [](::testing::TestEventListeners& /*listeners*/) {});
 } catch (const std::exception& error) {

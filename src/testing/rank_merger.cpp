@@ -1,104 +1,185 @@
 #include "testing/rank_merger.hpp"
 
 #include <cstdio>
-#include <cstdlib>
-#include <map>
 #include <sstream>
+#include <thread>
+#include <utility>
 
-#include "core/packing.hpp"
 #include "mpi/comm_ranks.hpp"
+#include "mpi/shared_miss.hpp"
+#include "util/packing.hpp"
+#include "util/text.hpp"
 
 namespace kbudget::detail {
-namespace {
 
-void add_failure(const char* path, int line, bool fatal, const std::string& where, const std::string& message) {
-  if (fatal) {
-    GTEST_FAIL_AT(path, line) << where << ": " << message;  // It returns.
-  }
-  ADD_FAILURE_AT(path, line) << where << ": " << message;
+std::string RankMerger::Outcome::text(const std::string& where) const {
+  const std::string place = file.empty() ? "unknown file" : file + ":" + std::to_string(line);
+  return place + (is_skip() ? ": Skipped on " : ": Failure on ") + where + "\n" + message + "\n";
 }
 
-}  // namespace
-
-RankMerger::RankMerger(MPI_Comm comm, double wait_seconds) : comm_(comm), wait_seconds_(wait_seconds) {
+RankMerger::RankMerger(MPI_Comm comm, double wait_seconds) : comm_(comm), wait_(wait_seconds) {
+  int thread_level = 0;
   PMPI_Comm_rank(comm, &rank_);
   PMPI_Comm_size(comm, &size_);
+  PMPI_Query_thread(&thread_level);
+  if (thread_level == MPI_THREAD_MULTIPLE) watchdog_may_call_mpi_ = MayCallMpi::yes;
 }
 
 void RankMerger::OnTestPartResult(const ::testing::TestPartResult& result) {
+  constexpr std::size_t most_printed_at_once = 3;
   const std::scoped_lock lock(mutex_);
-  if (!result.failed() || merging_) return;
-  failures_.push_back({{result.file_name() == nullptr ? "" : result.file_name(), result.line_number()},
-                       {result.fatally_failed(), result.message()}});
-  // After a fatal failure this rank may get stuck before the end of the test, in a collective tear-down.
-  if (result.fatally_failed()) watch();
+  if (result.passed() || !is_collecting_) return;
+  if (!watchdog_) watchdog_.emplace(wait_, [this] { give_up(watchdog_may_call_mpi_); });
+  // GoogleTest's own skip of a test that it does not run says nothing new.
+  if (result.skipped() && outcome_of_suite_) return;
+  outcomes_.push_back(
+      {result.type(), result.file_name() == nullptr ? "" : result.file_name(), result.line_number(), result.message()});
+
+  // Rank 0 prints these after the merge, but this rank may crash or hang before it.
+  const std::string& shared_miss = miss_shared_with_lower_rank();
+  if (rank_ == 0 || result.skipped() || outcomes_.size() > most_printed_at_once ||
+      (!shared_miss.empty() && contains(result.message(), shared_miss))) {
+    return;
+  }
+  std::fputs(outcomes_.back().text("rank " + std::to_string(rank_) + ", in " + activity_).c_str(), stderr);
+}
+
+// GoogleTest would report the tests as skipped, so that the result file might show no failure.
+void RankMerger::OnEnvironmentsSetUpEnd(const ::testing::UnitTest& /*tests*/) {
+  NumberSet failed;
+  for (const auto& [outcome, ranks] : merge()) {
+    if (outcome.type == ::testing::TestPartResult::kFatalFailure) failed.add(ranks);
+  }
+  if (failed.empty()) return;
+  outcome_of_environment_ = {::testing::TestPartResult::kFatalFailure, "", -1,
+                             "an Environment's SetUp failed on " + failed.describe("rank")};
 }
 
 void RankMerger::OnTestSuiteStart(const ::testing::TestSuite& suite) {
-  const std::scoped_lock lock(mutex_);
-  activity_ = suite.name();
+  begin(std::string("the set-up of ") + suite.name());
+  is_setting_up_suite_ = true;
+  outcome_of_suite_ = outcome_of_environment_;
 }
 
+void RankMerger::OnTestSuiteEnd(const ::testing::TestSuite& /*suite*/) {
+  merge();
+  outcome_of_suite_.reset();
+}
+
+// No listener is called between a suite's set-up and GoogleTest's choice to skip its tests on this rank. A fatal
+// failure or a skip at the start of each test keeps the other ranks from running it.
 void RankMerger::OnTestStart(const ::testing::TestInfo& test) {
-  const std::scoped_lock lock(mutex_);
-  activity_ = std::string(test.test_suite_name()) + "." + test.name();
+  if (is_setting_up_suite_) {
+    NumberSet failed;
+    NumberSet skipped;
+    for (const auto& [outcome, ranks] : merge()) (outcome.is_skip() ? skipped : failed).add(ranks);
+    is_setting_up_suite_ = false;
+    if (!failed.empty()) {
+      outcome_of_suite_ = {::testing::TestPartResult::kFatalFailure, "", -1,
+                           "SetUpTestSuite failed on " + failed.describe("rank")};
+    } else if (!skipped.empty()) {
+      outcome_of_suite_ = {::testing::TestPartResult::kSkip, "", -1,
+                           "SetUpTestSuite skipped on " + skipped.describe("rank")};
+    }
+  }
+  begin(std::string(test.test_suite_name()) + "." + test.name());
+  if (outcome_of_suite_) add_to_current_result(*outcome_of_suite_);
 }
 
-void RankMerger::merge() {
+void RankMerger::OnTestEnd(const ::testing::TestInfo& test) {
+  merge();
+  begin(std::string("the tear-down of ") + test.test_suite_name());
+}
+
+void RankMerger::OnTestProgramEnd(const ::testing::UnitTest& /*tests*/) {
+  begin("the end of its tests");
+  merge();
+}
+
+void RankMerger::begin(const std::string& activity) {
+  const std::scoped_lock lock(mutex_);
+  activity_ = activity;
+}
+
+RankMerger::RanksByOutcome RankMerger::merge() {
   std::unique_lock lock(mutex_);
-  if (!failures_.empty()) watch();
-  const std::string mine = Packer()(failures_).bytes;
-  merging_ = true;
+  is_collecting_ = false;
+  Packer mine;
+  mine(activity_);
+  for (const Outcome& outcome : outcomes_) mine(outcome.type, outcome.file, outcome.line, outcome.message);
   lock.unlock();
-  const std::vector<std::string> shares = all_gather(comm_, mine);
+
+  const bool was_watched = watchdog_.has_value();
   watchdog_.reset();
-  add_failures_of_others(shares);
-  lock.lock();
-  failures_.clear();
-  merging_ = false;
-}
-
-void RankMerger::add_failures_of_others(const std::vector<std::string>& shares) const {
-  std::map<Failure, NumberSet> ranks_by_failure;
-  for (std::size_t rank = 0; rank < shares.size(); ++rank) {
-    for (const Failure& failure : Unpacker(shares[rank]).next<std::vector<Failure>>()) {
-      ranks_by_failure[failure].add(static_cast<std::int64_t>(rank));
-    }
-  }
-  for (const auto& [failure, ranks] : ranks_by_failure) {
-    const auto& [file, line] = failure.first;
-    const auto& [fatal, message] = failure.second;
-    const char* const path = file.empty() ? nullptr : file.c_str();
+  meet_others(was_watched);
+  RanksByOutcome all = read_shares(all_gather(comm_, mine.bytes));
+  for (const auto& [outcome, ranks] : all) {
     const std::string where = "on " + ranks.describe("rank");
-    if (ranks.contains(rank_)) {
-      if (rank_ == 0 && ranks.size() < size_) {
-        std::printf("The failure at %s:%d was %s.\n", file.c_str(), line, where.c_str());
-      }
-    } else {
-      add_failure(path, line, fatal, where, message);
+    if (!ranks.contains(rank_)) {
+      add_to_current_result({outcome.type, outcome.file, outcome.line,
+                             (outcome.is_skip() ? "skipped " : "") + where + ": " + outcome.message});
+    } else if (rank_ == 0 && ranks.size() < size_) {
+      std::printf("The %s at %s:%d was %s.\n", outcome.is_skip() ? "skip" : "failure", outcome.file.c_str(),
+                  outcome.line, where.c_str());
     }
   }
+
+  lock.lock();
+  outcomes_.clear();
+  is_collecting_ = true;
+  return all;
 }
 
-void RankMerger::watch() {
-  if (!watchdog_) watchdog_.emplace(std::chrono::duration<double>(wait_seconds_), [this] { give_up(); });
-}
-
-void RankMerger::give_up() {
-  const std::scoped_lock lock(mutex_);
-  std::ostringstream text;
-  text << "[  FAILED  ] " << activity_ << " on rank " << rank_ << "\n";
-  for (const auto& [place, failure] : failures_) {
-    text << place.first << ":" << place.second << ": Failure\n" << failure.second << "\n";
+// Here this thread can keep the time itself, and so may abort through MPI at any thread level.
+void RankMerger::meet_others(bool with_time_limit) {
+  const auto deadline = std::chrono::steady_clock::now() + wait_;
+  MPI_Request meeting = MPI_REQUEST_NULL;
+  PMPI_Ibarrier(comm_, &meeting);
+  for (int have_met = 0; with_time_limit && have_met == 0; std::this_thread::yield()) {
+    PMPI_Test(&meeting, &have_met, MPI_STATUS_IGNORE);
+    if (have_met == 0 && std::chrono::steady_clock::now() > deadline) give_up(MayCallMpi::yes);
   }
-  text << "kbudget: the other ranks did not finish it within " << wait_seconds_
-       << " s (KBUDGET_FAILURE_WAIT), and may be waiting inside MPI; ending the job\n";
-  std::fflush(stdout);
-  std::fputs(text.str().c_str(), stderr);
-  // A launcher may drop output that is still on its way when a rank aborts.
-  std::this_thread::sleep_for(std::chrono::milliseconds(200));
-  PMPI_Abort(comm_, 1);
-  std::_Exit(1);
+  PMPI_Wait(&meeting, MPI_STATUS_IGNORE);
+}
+
+RankMerger::RanksByOutcome RankMerger::read_shares(const std::vector<std::string>& shares) const {
+  RanksByOutcome all;
+  for (std::size_t rank = 0; rank < shares.size(); ++rank) {
+    Unpacker share(shares[rank]);
+    if (const auto activity = share.next<std::string>(); activity != activity_) {
+      const std::string reason = "kbudget: all ranks must run the same tests, but rank 0 is at " + activity_ +
+                                 " and rank " + std::to_string(rank) + " at " + activity + "; ending the job\n";
+      end_job(comm_, rank_ == 0 ? reason : "", MayCallMpi::yes);
+    }
+    while (!share.done()) {
+      Outcome outcome;
+      share(outcome.type, outcome.file, outcome.line, outcome.message);
+      all[outcome].add(static_cast<std::int64_t>(rank));
+    }
+  }
+  return all;
+}
+
+void RankMerger::add_to_current_result(const Outcome& outcome) {
+  std::unique_lock lock(mutex_);
+  const bool was_collecting = std::exchange(is_collecting_, false);
+  lock.unlock();
+  GTEST_MESSAGE_AT_(outcome.file.empty() ? nullptr : outcome.file.c_str(), outcome.line, outcome.message.c_str(),
+                    outcome.type);
+  lock.lock();
+  is_collecting_ = was_collecting;
+}
+
+void RankMerger::give_up(MayCallMpi may_call_mpi) {
+  const std::scoped_lock lock(mutex_);
+  const std::string where = "rank " + std::to_string(rank_);
+  std::ostringstream text;
+  text << "[  FAILED  ] " << activity_ << " on " << where << "\n";
+  for (const Outcome& outcome : outcomes_) text << outcome.text(where);
+  if (outcome_of_suite_) text << outcome_of_suite_->message << "\n";
+  text << "kbudget: the ranks did not all finish it within " << wait_.count()
+       << " s of that (KBUDGET_FAILURE_WAIT), and may be waiting inside MPI; ending the job\n";
+  end_job(comm_, text.str(), may_call_mpi);
 }
 
 }  // namespace kbudget::detail

@@ -6,8 +6,8 @@
 #include <cerrno>
 #include <filesystem>
 
-#include "core/text.hpp"
-#include "report/files.hpp"
+#include "util/files.hpp"
+#include "util/text.hpp"
 
 namespace kbudget::detail {
 namespace {

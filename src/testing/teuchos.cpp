@@ -4,7 +4,7 @@
 #include <Teuchos_UnitTestRepository.hpp>
 #include <iostream>
 
-#include "core/judge.hpp"
+#include "output/verdict.hpp"
 
 #if defined(HAVE_TEUCHOS_MPI) && defined(KBUDGET_WITH_MPI)
 #include <Teuchos_DefaultMpiComm.hpp>
@@ -16,6 +16,7 @@ namespace kbudget::detail {
 namespace {
 
 // Teuchos' default main reports rank 0's result alone, so a miss on another rank would pass.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization)
 [[maybe_unused]] const bool reduces_results = []() noexcept {
   Teuchos::UnitTestRepository::setGloballyReduceTestResult(true);
   return true;
@@ -38,7 +39,7 @@ Verdict check_all(const Teuchos::Comm<int>& comm, const Counts& mine, const std:
 void record_verdict(const Verdict& verdict, bool collective, const char* file, int line, std::ostream& out,
                     bool& success) {
   const std::string place = std::string(file) + ":" + std::to_string(line);
-  if (verdict) {
+  if (with_notes_shown(verdict, file, line)) {
     out << "kbudget at " << place << " : passed\n";
     return;
   }

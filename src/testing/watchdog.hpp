@@ -8,13 +8,13 @@
 
 namespace kbudget::detail {
 
-/// Calls `bark` on a thread of its own, unless it is destroyed within `wait`.
+/// Calls `on_timeout` on a thread of its own, unless it is destroyed within `wait`.
 class Watchdog {
  public:
-  Watchdog(std::chrono::duration<double> wait, const std::function<void()>& bark)
-      : thread_([this, wait, bark] {
+  Watchdog(std::chrono::duration<double> wait, const std::function<void()>& on_timeout)
+      : thread_([this, wait, on_timeout] {
           std::unique_lock lock(mutex_);
-          if (!called_off_.wait_for(lock, wait, [&] { return is_off_; })) bark();
+          if (!called_off_.wait_for(lock, wait, [&] { return is_off_; })) on_timeout();
         }) {}
   Watchdog(const Watchdog&) = delete;
   Watchdog& operator=(const Watchdog&) = delete;

@@ -4,15 +4,15 @@
 #include <cstdio>
 #include <exception>
 
-#include "core/callbacks.hpp"
+#include "record/callbacks.hpp"
+#include "tool/callback_monitor.hpp"
 #include "tool/next_tool.hpp"
 #include "tool/process_counter.hpp"
-#include "tool/theft.hpp"
 
 namespace kbudget::detail {
 namespace {
 
-using Hooks = Callbacks<ToolSlots, SpaceHandle>;
+using Hooks = Callbacks<ToolSlots, SpaceHandle, CallbackMonitor>;
 
 ProcessCounter* counter = nullptr;  // Never destroyed: an exit handler may finalize Kokkos.
 ToolActions kokkos_actions{};
@@ -35,64 +35,21 @@ void guarded(const Work& work) noexcept {
 // NOLINTBEGIN(misc-use-internal-linkage)
 extern "C" {
 
-void kokkosp_begin_parallel_for(const char* label, std::uint32_t device_id, std::uint64_t* handle) {
-  Hooks::begin_kernel<&ToolSlots::begin_parallel_for>(label, device_id, handle);
-}
-
-void kokkosp_end_parallel_for(std::uint64_t handle) { Hooks::end_kernel<&ToolSlots::end_parallel_for>(handle); }
-
-void kokkosp_begin_parallel_reduce(const char* label, std::uint32_t device_id, std::uint64_t* handle) {
-  Hooks::begin_kernel<&ToolSlots::begin_parallel_reduce>(label, device_id, handle);
-}
-
-void kokkosp_end_parallel_reduce(std::uint64_t handle) { Hooks::end_kernel<&ToolSlots::end_parallel_reduce>(handle); }
-
-void kokkosp_begin_parallel_scan(const char* label, std::uint32_t device_id, std::uint64_t* handle) {
-  Hooks::begin_kernel<&ToolSlots::begin_parallel_scan>(label, device_id, handle);
-}
-
-void kokkosp_end_parallel_scan(std::uint64_t handle) { Hooks::end_kernel<&ToolSlots::end_parallel_scan>(handle); }
-
-void kokkosp_begin_fence(const char* label, std::uint32_t device_id, std::uint64_t* handle) {
-  if (!TheftAlarm::on_fence(label, device_id)) Hooks::begin_fence(label, device_id, handle);
-}
-
-void kokkosp_end_fence(std::uint64_t handle) {
-  if (!TheftAlarm::is_probing()) Hooks::end_fence(handle);
-}
-
-void kokkosp_begin_deep_copy(SpaceHandle to_space, const char* to_label, const void* to, SpaceHandle from_space,
-                             const char* from_label, const void* from, std::uint64_t bytes) {
-  TheftAlarm::on_begin_copy();
-  Hooks::begin_deep_copy(to_space, to_label, to, from_space, from_label, from, bytes);
-}
-
-void kokkosp_end_deep_copy() {
-  TheftAlarm::on_end_copy();
-  Hooks::end_deep_copy();
-}
-
-void kokkosp_allocate_data(SpaceHandle space, const char* label, const void* address, std::uint64_t bytes) {
-  Hooks::allocate_data(space, label, address, bytes);
-}
-
-void kokkosp_deallocate_data(SpaceHandle space, const char* label, const void* address, std::uint64_t bytes) {
-  Hooks::deallocate_data(space, label, address, bytes);
-}
-
-void kokkosp_push_profile_region(const char* label) { Hooks::push_region(label); }
-
-void kokkosp_pop_profile_region() { Hooks::pop_region(); }
-
-void kokkosp_profile_event(const char* label) { Hooks::profile_event(label); }
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define KBUDGET_EXPORT_CALLBACK(slot, symbol, channel, teller, fenced, parameters, arguments) \
+  void kokkosp_##symbol parameters { Hooks::on_##slot arguments; }
+KBUDGET_FOR_EACH_CALLBACK(KBUDGET_EXPORT_CALLBACK)
+#undef KBUDGET_EXPORT_CALLBACK
+// NOLINTEND(bugprone-macro-parentheses)
 
 void kokkosp_init_library(int position, std::uint64_t version, std::uint32_t device_count, void* devices) {
   kokkos_interface = version;
   load_position = position;
   guarded([&] {
-    counter = new ProcessCounter;
+    if (TestName name = TestName::of_this_process(); !name.runs_no_tests) counter = new ProcessCounter(std::move(name));
     Hooks::next = load_next_tool(position);
   });
+  Hooks::apply_settings(anyone_listens(end_channel));
   call_next_tool(__func__, position + 1, version, device_count, devices);
 }
 
@@ -116,17 +73,20 @@ void kokkosp_declare_metadata(const char* key, const char* value) {
 }
 
 void kokkosp_finalize_library() {
-  const auto addresses = [](auto*... callbacks) { return std::vector<void*>{reinterpret_cast<void*>(callbacks)...}; };
   guarded([&] {
     if (counter == nullptr) return;
+    std::vector<void*> counting;
+    // The monitor tests the fence callback with a fence of its own.
+    const auto list = [&](auto* callback, Channel channel) {
+      if (channel != end_channel && channel != fence_channel) counting.push_back(reinterpret_cast<void*>(callback));
+    };
+#define KBUDGET_LIST_CALLBACK(slot, symbol, channel, ...) list(kokkosp_##symbol, channel);
+    KBUDGET_FOR_EACH_CALLBACK(KBUDGET_LIST_CALLBACK)
+#undef KBUDGET_LIST_CALLBACK
     counter->finish(
         load_position != 0
             ? "another tool comes before kbudget in KOKKOS_TOOLS_LIBS and may have dropped events; put kbudget first"
-            : TheftAlarm::verdict(
-                  kokkos_interface, kokkos_actions,
-                  addresses(kokkosp_begin_parallel_for, kokkosp_begin_parallel_reduce, kokkosp_begin_parallel_scan,
-                            kokkosp_begin_deep_copy, kokkosp_allocate_data, kokkosp_deallocate_data,
-                            kokkosp_push_profile_region, kokkosp_pop_profile_region, kokkosp_profile_event)));
+            : CallbackMonitor::find_fault(kokkos_interface, kokkos_actions, counting));
   });
   call_next_tool(__func__);
 }

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "record/callback_list.hpp"
+
 // The C interface between Kokkos and a loaded tool. It is the same in every release that reports fences.
 
 namespace kbudget::detail {
@@ -36,25 +38,10 @@ struct TuningGoal {
 
 /// The callbacks of another tool, for the events that kbudget counts.
 struct ToolSlots {
-  using Begin = void (*)(const char*, std::uint32_t, std::uint64_t*);
-  using End = void (*)(std::uint64_t);
-  using Data = void (*)(SpaceHandle, const char*, const void*, std::uint64_t);
-
-  Begin begin_parallel_for;
-  Begin begin_parallel_reduce;
-  Begin begin_parallel_scan;
-  Begin begin_fence;
-  End end_parallel_for;
-  End end_parallel_reduce;
-  End end_parallel_scan;
-  End end_fence;
-  Data allocate_data;
-  Data deallocate_data;
-  void (*begin_deep_copy)(SpaceHandle, const char*, const void*, SpaceHandle, const char*, const void*, std::uint64_t);
-  void (*end_deep_copy)();
-  void (*push_region)(const char*);
-  void (*pop_region)();
-  void (*profile_event)(const char*);
+#define KBUDGET_DECLARE_SLOT(slot, symbol, channel, tell, fenced, parameters, arguments) \
+  void(*slot) parameters;  // NOLINT(bugprone-macro-parentheses)
+  KBUDGET_FOR_EACH_CALLBACK(KBUDGET_DECLARE_SLOT)
+#undef KBUDGET_DECLARE_SLOT
 };
 
 }  // namespace kbudget::detail

@@ -7,13 +7,17 @@
 #include <filesystem>
 #include <random>
 
-#include "core/environment.hpp"
-#include "core/kokkos_names.hpp"
-#include "core/tripwire.hpp"
-#include "report/files.hpp"
-#include "report/selector_parser.hpp"
-#include "tool/hardware_counters.hpp"
+#include "kbudget/current_test.hpp"
+#include "probes/hardware_counters.hpp"
+#include "probes/trap_options.hpp"
+#include "query/selector_parser.hpp"
+#include "run_files/report_folder.hpp"
 #include "tool/launcher.hpp"
+#include "tool/typical_step.hpp"
+#include "util/clock.hpp"
+#include "util/environment.hpp"
+#include "util/files.hpp"
+#include "util/loaded_mpi.hpp"
 
 namespace kbudget::detail {
 namespace {
@@ -36,34 +40,47 @@ Timing timing_from_environment() {
 // Kokkos declares its default backend by name, or before 4.5 as a mangled type such as "N6Kokkos4CudaE".
 std::string backend_in(const std::string& declared) {
   const std::string name = demangle(declared);
-  const std::string last = name.substr(name.rfind(':') + 1);
-  return find_backend(last) ? last : "Other";
+  return name.substr(name.rfind(':') + 1);
+}
+
+// Without this, an update would record no rule on MPI calls, and say nothing.
+std::string why_mpi_calls_were_missed() {
+  if (dlsym(RTLD_DEFAULT, "kbudget_mpi_observed") == nullptr) {
+    return "MPI calls were to be observed, but LD_PRELOAD did not reach this process";
+  }
+  return was_mpi_started() ? "MPI calls were to be observed, but the program's calls bypass kbudget's wrappers" : "";
 }
 
 }  // namespace
 
-ProcessCounter::ProcessCounter()
-    : header_(identify_process()),
+ProcessCounter::ProcessCounter(TestName name)
+    : header_(identify_process(facts_.faults)),
       process_(getpid()),
       folder_(report_folder()),
       stem_("rank" + std::to_string(header_.rank) + "-" + std::to_string(header_.started_unix_ns) + "-" +
             std::to_string(std::random_device()())),
-      recorder_(options_from_environment()) {
+      recorder_(options_from_environment()),
+      name_(std::move(name)) {
+  header_.test = name_.of_program;
   facts_.threads["Serial"] = 1;
-  write(".json", write_report(header_, Table()));
+  write(folder_, ".json", write_report(header_, Table()));
   if (const auto origin = to_integer(environment("KBUDGET_TRACE_ORIGIN"))) {
-    timeline_.emplace(header_.rank, header_.ranks, *origin);
+    timeline_.emplace(header_.rank, header_.ranks.value_or(header_.rank + 1), *origin);
   }
   recorder_.start();
   if (trap_) trap_->start();
+  if (!is_switched_on("KBUDGET_SUITE")) return;
+  cases_.emplace(
+      [this](const std::string& part, Extent extent, Table table) { write_case(part, extent, std::move(table)); });
 }
 
 RecorderOptions ProcessCounter::options_from_environment() {
   RecorderOptions options;
+  options.logs_order = true;
   try {
     options.timing = timing_from_environment();
     if (const std::string selector = environment("KBUDGET_TRAP"); !selector.empty()) {
-      trap_.emplace(tripwire(parse_query(selector, "KBUDGET_TRAP")));
+      trap_.emplace(trap_options(parse_query(selector, "KBUDGET_TRAP")));
     }
     if (const std::vector<std::string> events = split(environment("KBUDGET_PAPI"), ','); !events.empty()) {
       options.read_meters = open_hardware_counters(events);
@@ -79,14 +96,13 @@ RecorderOptions ProcessCounter::options_from_environment() {
 void ProcessCounter::declare(const std::string& key, const std::string& value) {
   if (key == "Kokkos Version") facts_.kokkos_version = value;
   if (key == "Default Device") facts_.backend = backend_in(value);
+  if (!cases_ || getpid() != process_) return;
+  if (key == test_case_key) cases_->enter(value, Extent::test_case);
+  if (key == skipped_key) cases_->skip_case();
+  if (key == test_suite_key) cases_->enter(value, Extent::around_cases);
 }
 
-void ProcessCounter::finish(const std::string& fault) {
-  if (getpid() != process_) return;  // A forked child would report its parent's events.
-  recorder_.stop();
-  trap_.reset();
-  Table table = recorder_.snapshot();
-  Run& run = table.run;
+void ProcessCounter::add_facts(RunInfo& run) {
   run.backend = facts_.backend.empty() ? "Other" : facts_.backend;
   run.kokkos_version = facts_.kokkos_version.empty() ? "0.0" : facts_.kokkos_version;
   run.threads = facts_.threads;
@@ -94,17 +110,46 @@ void ProcessCounter::finish(const std::string& fault) {
     run.threads["OpenMP"] = reinterpret_cast<int (*)()>(threads)();
   }
   run.faults.insert(facts_.faults.begin(), facts_.faults.end());
-  if (!fault.empty()) run.faults.insert(fault);
-  if (timeline_) write(".trace", timeline_->finish());
-  header_.complete = true;
-  write(".json", write_report(header_, table));
+  if (!header_.ranks) header_.ranks = ranks_from_mpi(header_.rank);
 }
 
-void ProcessCounter::write(const std::string& suffix, const std::string& text) const {
+void ProcessCounter::write_case(const std::string& name, Extent extent, Table table) {
+  keep_typical_step(table);
+  add_facts(table.run);
+  ReportHeader header = header_;
+  header.test = name_.before_cases + ": " + name;
+  header.extent = extent;
+  header.started_unix_ns = unix_time_ns();
+  header.complete = true;
+  write(folder_ + "/" + cases_folder, "-" + std::to_string(++cases_written_) + ".json", write_report(header, table));
+}
+
+void ProcessCounter::finish(const std::string& fault) {
+  if (getpid() != process_) return;  // A forked child would report its parent's events.
+  recorder_.stop();
+  trap_.reset();
+  if (cases_) cases_->finish();
+  if (cases_ && cases_->saw_cases()) header_.extent = Extent::program_with_cases;
+  Table table = recorder_.snapshot();
+  keep_typical_step(table);
+  RunInfo& run = table.run;
+  add_facts(run);
+  if (!fault.empty()) run.faults.insert(fault);
+  if (lost_a_case_) run.faults.insert("the report of a test case could not be written");
+  if (is_switched_on("KBUDGET_MPI_CALLS") && !run.mpi_calls_observed) {
+    if (const std::string why = why_mpi_calls_were_missed(); !why.empty()) run.faults.insert(why);
+  }
+  if (timeline_) write(folder_, ".trace", timeline_->finish());
+  header_.complete = true;
+  write(folder_, ".json", write_report(header_, table));
+}
+
+void ProcessCounter::write(const std::string& folder, const std::string& suffix, const std::string& text) {
   try {
-    make_folder(folder_);
-    write_file(folder_ + "/" + stem_ + suffix, text);
+    make_folder(folder);
+    write_file(folder + "/" + stem_ + suffix, text);
   } catch (const Error& error) {
+    lost_a_case_ |= folder != folder_;
     std::fprintf(stderr, "kbudget: %s\n", error.what());
   }
 }

@@ -5,8 +5,10 @@
 #include <optional>
 #include <string>
 
-#include "core/recorder.hpp"
-#include "report/process_report.hpp"
+#include "record/recorder.hpp"
+#include "run_files/process_report.hpp"
+#include "tool/case_counter.hpp"
+#include "tool/test_name.hpp"
 #include "tool/timeline.hpp"
 
 namespace kbudget::detail {
@@ -17,7 +19,7 @@ namespace kbudget::detail {
 class ProcessCounter {
  public:
   /// Starts counting, and leaves a report that says it is incomplete.
-  ProcessCounter();
+  explicit ProcessCounter(TestName name);
 
   [[nodiscard]] bool wants_fences() const { return recorder_.options().timing == Timing::fenced; }
   void declare(const std::string& key, const std::string& value);
@@ -26,16 +28,22 @@ class ProcessCounter {
 
  private:
   RecorderOptions options_from_environment();
-  void write(const std::string& suffix, const std::string& text) const;
+  void add_facts(RunInfo& run);
+  void write_case(const std::string& name, Extent extent, Table table);
+  void write(const std::string& folder, const std::string& suffix, const std::string& text);
 
+  RunInfo facts_;
   ReportHeader header_;
-  Run facts_;
   pid_t process_;
   std::string folder_;
   std::string stem_;
   std::optional<Recorder> trap_;
   Recorder recorder_;  ///< Made from options that may fill the members above.
   std::optional<Timeline> timeline_;
+  TestName name_;
+  std::optional<CaseCounter> cases_;  ///< Only in a suite.
+  std::int64_t cases_written_ = 0;
+  bool lost_a_case_ = false;
 };
 
 }  // namespace kbudget::detail

@@ -3,25 +3,43 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <map>
+#include <set>
 #include <utility>
 
-#include "core/clock.hpp"
-#include "core/kokkos_names.hpp"
-#include "core/text.hpp"
-#include "report/json_text.hpp"
+#include "model/kokkos_names.hpp"
+#include "run_files/json_values.hpp"
+#include "stacks/source_lines.hpp"
+#include "stacks/stack_cache.hpp"
+#include "util/clock.hpp"
+#include "util/text.hpp"
 
 namespace kbudget::detail {
 namespace {
 
-std::string microseconds(std::int64_t nanoseconds) {
-  nanoseconds = std::max<std::int64_t>(nanoseconds, 0);
-  return std::to_string(nanoseconds / 1000) + "." + std::to_string(1000 + (nanoseconds % 1000)).substr(1);
+double microseconds(std::int64_t nanoseconds) {
+  return static_cast<double>(std::max<std::int64_t>(nanoseconds, 0)) / 1000;
 }
 
-std::string trace_event(const std::string& name, char phase, std::int64_t rank, std::size_t thread,
-                        const std::string& more) {
-  return R"({"name":)" + json_string(name) + R"(,"ph":")" + phase + R"(","pid":)" + std::to_string(rank) +
-         R"(,"tid":)" + std::to_string(thread) + "," + more + "}\n";
+// Perfetto takes process and thread 0 for the idle task of the system, so ids count from 1.
+std::string trace_event(const std::string& name, const char* phase, std::int64_t rank, std::size_t thread, Json event) {
+  event["name"] = name;
+  event["ph"] = phase;
+  event["pid"] = rank + 1;
+  event["tid"] = thread + 1;
+  return event.dump() + "\n";
+}
+
+Json naming(const std::string& name) { return {{"args", {{"name", name}}}}; }
+
+Json place_of(const CallStack& stack) {
+  std::set<std::string> hints;
+  const Origin origin = origin_of(stack, hints);
+  Json place = Json::object();
+  if (!origin.place.empty()) place["source"] = origin.place;
+  if (!origin.via.empty()) place["via"] = origin.via;
+  if (!origin.file.empty()) place.update({{"file", to_unicode(origin.file)}, {"line", origin.line}});
+  return place;
 }
 
 }  // namespace
@@ -31,7 +49,7 @@ class Timeline::Track final : public Observer {
   explicit Track(std::atomic<std::int64_t>& room) : room_(room) { open_.fill(none); }
 
   void copy(const Memory& destination, const Memory& source, std::int64_t bytes) noexcept override {
-    const bool fills = looks_like_fill(source.space, source.label);
+    const bool fills = looks_like_fill(source.space(), source.label);
     open(Span::copy) = add(fills ? "fill" : "copy", destination.label, bytes, fills ? nullptr : source.label);
   }
   void fence(const char* label, std::uint32_t device_id) noexcept override {
@@ -41,7 +59,7 @@ class Timeline::Track final : public Observer {
     open(Span::kernel) = add("kernel", label);
   }
   void allocate(const Memory& memory, std::int64_t bytes) noexcept override { add("allocation", memory.label, bytes); }
-  void deallocate(const void* /*address*/) noexcept override {}
+  void deallocate(const void* /*address*/, std::int64_t /*bytes*/) noexcept override {}
   void push_region(const char* label) noexcept override { regions_.push_back(add("region", label)); }
   void pop_region() noexcept override {
     if (regions_.empty()) return;
@@ -60,14 +78,20 @@ class Timeline::Track final : public Observer {
 
   void write(std::string& out, std::int64_t rank, std::size_t thread, std::int64_t origin_ns) const {
     if (entries_.empty()) return;
-    out += trace_event("thread_name", 'M', rank, thread, R"("args":{"name":"thread )" + std::to_string(thread) + "\"}");
+    out += trace_event("thread_name", "M", rank, thread, naming("thread " + std::to_string(thread)));
+    std::map<const CallStack*, Json> places;
     for (const Entry& entry : entries_) {
       const bool ended = entry.end_ns != 0;
-      std::string more = R"("cat":")" + std::string(entry.category) + R"(","ts":)" +
-                         microseconds(entry.begin_ns - origin_ns) +
-                         (ended ? R"(,"dur":)" + microseconds(entry.end_ns - entry.begin_ns) : R"(,"s":"t")");
-      if (entry.bytes != 0) more += R"(,"args":{"size_bytes":)" + std::to_string(entry.bytes) + "}";
-      out += trace_event(entry.name, ended ? 'X' : 'i', rank, thread, more);
+      Json event = {{"cat", entry.category}, {"ts", microseconds(entry.begin_ns - origin_ns)}};
+      if (ended) event["dur"] = microseconds(entry.end_ns - entry.begin_ns);
+      if (!ended) event["s"] = "t";
+      if (entry.stack != nullptr) {
+        const auto [place, is_new] = places.try_emplace(entry.stack);
+        if (is_new) place->second = place_of(*entry.stack);
+        event["args"] = place->second;
+      }
+      if (entry.bytes != 0) event["args"]["size_bytes"] = entry.bytes;
+      out += trace_event(to_unicode(entry.name), ended ? "X" : "i", rank, thread, std::move(event));
     }
   }
 
@@ -82,6 +106,7 @@ class Timeline::Track final : public Observer {
     std::int64_t bytes;
     std::int64_t begin_ns;
     std::int64_t end_ns;
+    const CallStack* stack;  ///< Null if unknown.
   };
 
   std::size_t add(const char* category, const char* label, std::int64_t bytes = 0, const char* source = nullptr) {
@@ -89,7 +114,9 @@ class Timeline::Track final : public Observer {
     if (cut_ns_ == 0 && room_.fetch_sub(1, std::memory_order_relaxed) <= 0) cut_ns_ = clock_ns();
     if (cut_ns_ != 0) return none;
     const std::string name = source == nullptr ? label : std::string(label) + " <- " + source;
-    entries_.push_back({category, shorten(printable(name), longest_name), bytes, clock_ns(), 0});
+    const StackCache::Entry* const stack = stacks_.find(StackCache::own_frame());
+    entries_.push_back({category, shorten(printable(name), longest_name), bytes, clock_ns(), 0,
+                        stack != nullptr ? stack->stack.get() : nullptr});
     return entries_.size() - 1;
   }
 
@@ -101,6 +128,7 @@ class Timeline::Track final : public Observer {
 
   std::atomic<std::int64_t>& room_;
   std::int64_t cut_ns_ = 0;
+  StackCache stacks_;
   std::vector<Entry> entries_;
   std::vector<std::size_t> regions_;
   std::array<std::size_t, span_count> open_{};
@@ -110,23 +138,22 @@ Timeline::Timeline(std::int64_t rank, std::int64_t ranks, std::int64_t origin_un
     : rank_(rank),
       origin_ns_(clock_ns() - (unix_time_ns() - origin_unix_ns)),
       room_(max_events / std::max<std::int64_t>(ranks, 1)) {
-  add_listener(*this);
+  add_provider(*this);
 }
 
-Timeline::~Timeline() { remove_listener(*this); }
+Timeline::~Timeline() { remove_provider(*this); }
 
 std::string Timeline::finish() {
-  remove_listener(*this);
-  std::string out =
-      trace_event("process_name", 'M', rank_, 0, R"("args":{"name":"rank )" + std::to_string(rank_) + "\"}");
+  remove_provider(*this);
+  std::string out = trace_event("process_name", "M", rank_, 0, naming("rank " + std::to_string(rank_)));
   std::int64_t cut_ns = 0;
   for (std::size_t thread = 0; thread < tracks_.size(); ++thread) {
     tracks_[thread]->write(out, rank_, thread, origin_ns_);
     if (cut_ns == 0) cut_ns = tracks_[thread]->cut_ns();
   }
   if (cut_ns != 0) {
-    out += trace_event("kbudget: the trace is cut here", 'i', rank_, 0,
-                       R"("cat":"cut","s":"p","ts":)" + microseconds(cut_ns - origin_ns_));
+    out += trace_event("kbudget: the trace is cut here", "i", rank_, 0,
+                       {{"cat", "cut"}, {"s", "p"}, {"ts", microseconds(cut_ns - origin_ns_)}});
   }
   return out;
 }

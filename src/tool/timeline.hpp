@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "core/listeners.hpp"
+#include "record/observers.hpp"
 
 namespace kbudget::detail {
 
 /// Keeps the first events of this process with their times, for a Chrome trace.
-class Timeline final : private Listener {
+class Timeline final : private ObserverProvider {
  public:
   /// For all ranks together.
   static constexpr std::int64_t max_events = 500'000;

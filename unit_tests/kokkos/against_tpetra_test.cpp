@@ -19,7 +19,7 @@ class AgainstTpetra : public KeepsCallbacks {
   AgainstTpetra() { work(); }
 
   static void work() {
-    Laplacian(MPI_COMM_WORLD, 8).solve(3, true);
+    Laplacian(MPI_COMM_WORLD, 8).solve(3, Regression::stray_copy);
     const Kokkos::View<double*, SimulatedDeviceSpace> device("device", 4);
     Kokkos::deep_copy(device, 1.0);
     Kokkos::deep_copy(HostView("host", 4), device);

@@ -14,6 +14,18 @@ struct Sum {
 
 }  // namespace
 
+TEST(Counter, CountsViewsThatAreFilledAtAllocation) {
+  const Counts counts = measure([] {
+    const HostView zeroed("zeroed", 10);
+    const Kokkos::View<Kokkos::complex<double>*, Kokkos::HostSpace> constructed("constructed", 10);
+    const HostView unfilled(Kokkos::view_alloc("unfilled", Kokkos::WithoutInitializing), 10);
+    const HostView empty("empty", 0);
+  });
+  KBUDGET_EXPECT(counts, initializations() == 2, initializations().to("Host").bytes() == 240,
+                 initializations().named("zeroed") == 1);
+  EXPECT_ERROR(Trap(hazards()), "needs the simulated GPU");
+}
+
 TEST(Counter, StartsStopsResumesAndResets) {
   Counter counter;
   EXPECT_HAS(miss(check(counter.counts(), fences() == 0)), "never started");
@@ -202,4 +214,15 @@ TEST(Counter, TimesWithoutCountingItsFences) {
   EXPECT_HAS(report(measure(work)), "not timed");
   EXPECT_HAS(report(host), std::string("1 kernel ran on ") + Host::name() + " (host) with " +
                                std::to_string(Host().concurrency()) + " thread");
+}
+
+TEST(Counter, CountsReadsIntoAScalarAndTheBytesOfMirrorTransfers) {
+  const HostView field("field", 8);
+  double value = 0;
+  const Counts counts = measure([&] {
+    Kokkos::deep_copy(value, Kokkos::subview(field, 0));
+    Kokkos::deep_copy(Host(), value, Kokkos::subview(field, 1));
+    Kokkos::deep_copy(Kokkos::create_mirror_view(field), field);
+  });
+  KBUDGET_EXPECT(counts, copies().to_scalar() == 2, mirror_transfers().bytes() == 64);
 }

@@ -1,4 +1,5 @@
-#include "core/symbols.hpp"
+#include "kokkos/without_debug_information.hpp"
+#include "stacks/symbols.hpp"
 #include "support/kokkos.hpp"
 
 using namespace kbudget;
@@ -28,12 +29,18 @@ TEST_F(SourceLines, TellTwoUnnamedFencesApart) {
   EXPECT_HAS(message, "    1 at " + here(line + 3));
 }
 
-TEST_F(SourceLines, SayWhenOnlySomeEventsWereTraced) {
+TEST_F(SourceLines, AreExactForEveryEvent) {
   const int line = __LINE__;
   const Counts counts = measure([] {
-    for (int i = 0; i < 100; ++i) launch(), Kokkos::fence();
+    for (int i = 1; i <= 100; ++i) {
+      launch(), Kokkos::fence();
+      if (i % 25 == 0) Kokkos::fence();
+    }
   });
-  EXPECT_HAS(miss(check(counts, fences().user() == 0)), here(line + 2) + " (partial: 16 of 100 traced)");
+  const std::string message = miss(check(counts, fences().user() == 0));
+  EXPECT_HAS(message, "    100 at " + here(line + 3));
+  EXPECT_HAS(message, "    4 at " + here(line + 4));
+  EXPECT_LACKS(message, "partial");
 }
 
 TEST_F(SourceLines, LookPastANamedLibrary) {
@@ -44,4 +51,26 @@ TEST_F(SourceLines, LookPastANamedLibrary) {
   EXPECT_HAS(miss(check(counts, fences() == 0)), here(line + 1) + " via blas::norm");
   unsetenv("KBUDGET_LOOK_PAST");
   EXPECT_ERROR(look_past(""), "needs the name");
+}
+
+TEST_F(SourceLines, PassOverStaticLibrariesWithoutDebugInformation) {
+  const int line = __LINE__;
+  const Counts in_kokkos = measure([] { Kokkos::fence_through_helper(); });
+  const Counts in_archive = measure([] { archive::fence(); });
+  const std::string message = miss(check(in_kokkos, fences() == 0)) + "\n" + miss(check(in_archive, fences() == 0));
+  EXPECT_HAS(message + "\n", here(line + 1) + "\n");
+  EXPECT_HAS(message, here(line + 2) + " via archive::fence");
+  EXPECT_LACKS(message, "compile with");
+}
+
+TEST_F(SourceLines, SayWhenAllCallingCodeHasNoDebugInformation) {
+  const std::string message = miss(check(measure([] { archive::fence_on_new_thread(); }), fences().user() == 0));
+  EXPECT_HAS(message, "archive::fence");
+  EXPECT_HAS(message, "the calling code in kokkos_tests has no debug information");
+}
+
+TEST_F(SourceLines, ReachTheUsersLineThroughUnoptimizedKokkos) {
+  const int line = __LINE__;
+  const Counts counts = measure([] { Kokkos::fence_from_depth(60); });
+  EXPECT_HAS(miss(check(counts, fences() == 0)), here(line + 1));
 }

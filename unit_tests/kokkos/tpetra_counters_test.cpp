@@ -30,3 +30,29 @@ TEST(TpetraCounters, HaveNoneOfTheOriginalsFaults) {
   KokkosRegionCounter::reset();
   EXPECT_EQ(FenceCounter::get_count_global(Host::name()), 0U);
 }
+
+TEST(TpetraCounters, PrintTheRowsBehindACount) {
+  using namespace kbudget::tpetra;
+  const Kokkos::View<int*, Kokkos::HostSpace> to("to", 4);
+  const Kokkos::View<int*, Kokkos::HostSpace> from("from", 4);
+  std::ostringstream dump;
+  DeepCopyCounter::reset();
+  DeepCopyCounter::dump_copies(dump);
+  EXPECT_EQ(dump.str(), "");
+
+  DeepCopyCounter::start();
+  FenceCounter::start();
+  Kokkos::deep_copy(to, from);
+  Kokkos::deep_copy(from, 1);
+  for (int i = 0; i < 30; ++i) Kokkos::fence("number " + std::to_string(i));
+  FenceCounter::stop();
+  DeepCopyCounter::stop();
+
+  DeepCopyCounter::dump_copies(dump);
+  EXPECT_HAS(dump.str(), R"("to" (Host) <- "from" (Host))");
+  EXPECT_HAS(dump.str(), R"(fill "from")");
+  FenceCounter::dump_fences(dump);
+  for (int i = 0; i < 30; ++i) EXPECT_HAS(dump.str(), "\"number " + std::to_string(i) + "\"");
+  DeepCopyCounter::reset();
+  FenceCounter::reset();
+}

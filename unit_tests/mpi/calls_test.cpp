@@ -40,6 +40,29 @@ TEST(MpiCalls, AreCountedByNameWithTheirBytes) {
   EXPECT_EQ(in[0], size);
 }
 
+TEST(MpiCalls, CountNoBytesForNeighborsThatAreMissing) {
+  const int size = world_size();
+  const int periodic = 0;
+  MPI_Comm line = MPI_COMM_NULL;
+  MPI_Cart_create(MPI_COMM_WORLD, 1, &size, &periodic, 0, &line);
+  const std::vector<double> out(2);
+  std::vector<double> in(2);
+  const std::vector<int> ones{1, 1};
+  const std::vector<int> starts{0, 1};
+  const Counts counts = measure([&] {
+    MPI_Neighbor_alltoall(out.data(), 1, MPI_DOUBLE, in.data(), 1, MPI_DOUBLE, line);
+    MPI_Neighbor_alltoallv(out.data(), ones.data(), starts.data(), MPI_DOUBLE, in.data(), ones.data(), starts.data(),
+                           MPI_DOUBLE, line);
+    MPI_Neighbor_allgather(out.data(), 1, MPI_DOUBLE, in.data(), 1, MPI_DOUBLE, line);
+  });
+  MPI_Comm_free(&line);
+  const long neighbors = (world_rank() > 0 ? 1 : 0) + (world_rank() + 1 < size ? 1 : 0);
+  const auto bytes = [](const char* name) { return mpi_calls().named(name).bytes(); };
+  KBUDGET_EXPECT(counts, bytes("MPI_Neighbor_alltoall") == 8 * neighbors,
+                 bytes("MPI_Neighbor_alltoallv") == 8 * neighbors,
+                 bytes("MPI_Neighbor_allgather") == (neighbors > 0 ? 8 : 0));
+}
+
 TEST(MpiCalls, LeaveOutKbudgetsOwn) {
   KBUDGET_EXPECT(measure([] { EXPECT_FALSE(mpi::check(MPI_COMM_WORLD, measure([] {}), fences() == 1)); }),
                  mpi_calls() == 0);

@@ -123,7 +123,7 @@ TEST(MpiCheck, RecordsAndChecksOneBudgetFileForAllRanks) {
   unsetenv("KBUDGET_UPDATE");
   KBUDGET_EXPECT_ALL(MPI_COMM_WORLD, fence_times(is_last_rank() ? 2 : 1), budget_file(path));
   EXPECT_HAS(miss(mpi::check(MPI_COMM_WORLD, fence_times(1), budget_file(path))),
-             "named(\"halo\").at() == 2: counted 1 (down by 1)");
+             "-1  (top level)  global fence \"halo\"  2 -> 1");
 }
 
 TEST(MpiReport, MergesAllRanks) {

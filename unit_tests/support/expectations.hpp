@@ -23,6 +23,14 @@ inline std::string miss(const kbudget::Verdict& verdict) {
   return verdict.message();
 }
 
+/// The notes of a verdict that must hold, one a line.
+inline std::string notes_of(const kbudget::Verdict& verdict) {
+  EXPECT_TRUE(holds(verdict));
+  std::string text;
+  for (const std::string& note : verdict.notes()) text += note + "\n";
+  return text;
+}
+
 /// The message of the `Error` that `work` must throw.
 template <class Work>
 std::string error_of(const Work& work) {

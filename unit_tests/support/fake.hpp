@@ -1,13 +1,19 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <random>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
-#include "core/judge.hpp"
-#include "core/recorder.hpp"
+#include "check/judge.hpp"
+#include "output/check_text.hpp"
+#include "output/verdict.hpp"
+#include "record/launch_scope.hpp"
+#include "record/recorder.hpp"
+#include "record/repeated_events.hpp"
 
 /// Made-up events, as Kokkos would send them.
 namespace fake {
@@ -18,28 +24,46 @@ constexpr std::uint32_t serial = 0;
 constexpr std::uint32_t openmp = 1U << 24U;
 constexpr std::uint32_t cuda = 2U << 24U;
 
+template <Channel On, auto Method, auto Repeat = nullptr, class... Arguments>
+[[gnu::noinline]] void send(Arguments... arguments) {
+  if constexpr (!std::is_null_pointer_v<decltype(Repeat)>) {
+    if (take_short_cut<Repeat>(StackCache::own_frame(), arguments...)) return;
+  }
+  notify<On, Method>(StackCache::own_frame(), arguments...);
+}
+
 inline void fence(const std::string& label = "f", std::uint32_t id = serial) {
-  notify<fence_channel, &Observer::fence>(label.c_str(), id);
+  send<fence_channel, &Observer::fence, &ThreadLog::repeat_fence>(label.c_str(), id);
 }
 inline void kernel(const std::string& label = "k", std::uint32_t id = serial + 1) {
-  notify<kernel_channel, &Observer::kernel>(label.c_str(), id);
+  send<kernel_channel, &Observer::kernel, &ThreadLog::repeat_kernel>(label.c_str(), id);
 }
-inline void push(const std::string& label) { notify<region_channel, &Observer::push_region>(label.c_str()); }
-inline void pop() { notify<region_channel, &Observer::pop_region>(); }
-inline void mark(const std::string& label) { notify<mark_channel, &Observer::mark>(label.c_str()); }
-inline void mpi_call(const char* name, std::int64_t bytes = 8) {
-  notify<mpi_channel, &Observer::mpi_call>(name, bytes);
+/// A kernel with other events before its end.
+inline void launch_around(const std::string& label, std::uint32_t id, const std::function<void()>& events) {
+  LaunchScope::enter(id);
+  kernel(label, id);
+  events();
+  LaunchScope::leave();
 }
-inline void release(const void* address) { notify<memory_channel, &Observer::deallocate>(address); }
+inline void push(const std::string& label) {
+  send<region_channel, &Observer::push_region, &ThreadLog::repeat_push>(label.c_str());
+}
+inline void pop() { send<region_channel, &Observer::pop_region, &ThreadLog::repeat_pop>(); }
+inline void mark(const std::string& label) { send<mark_channel, &Observer::mark>(label.c_str()); }
+inline void mpi_call(const char* name, std::int64_t bytes = 8) { send<mpi_channel, &Observer::mpi_call>(name, bytes); }
+inline void release(const void* address, std::int64_t bytes = 0) {
+  send<memory_channel, &Observer::deallocate>(address, bytes);
+}
 
 inline void allocate(const std::string& label, std::int64_t bytes, const void* address, const char* space = "Host") {
-  notify<memory_channel, &Observer::allocate>(Memory{space, label.c_str(), address}, bytes);
+  send<memory_channel, &Observer::allocate>(Memory{space, label.c_str(), address}, bytes);
 }
 
 inline void copy(const std::string& to = "a", const std::string& from = "b", std::int64_t bytes = 8,
                  const char* to_space = "Host", const char* from_space = "Host") {
-  notify<copy_channel, &Observer::copy>(Memory{to_space, to.c_str(), &to}, Memory{from_space, from.c_str(), &from},
-                                        bytes);
+  const std::array<std::string, 2> spaces = {to_space, from_space};  // Aligned, as Kokkos' are.
+  send<copy_channel, &Observer::copy, &ThreadLog::repeat_copy>(Memory{spaces[0].c_str(), to.c_str(), &to},
+                                                               Memory{spaces[1].c_str(), from.c_str(), &from}, bytes);
 }
 
 inline void in_region(const std::string& label, const std::function<void()>& work) {
@@ -75,7 +99,7 @@ inline kbudget::Counts record(const std::function<void()>& work, RecorderOptions
 }
 
 /// A job whose ranks all ran here, one after the other.
-class Job final : public Ranks {
+class Job final : public CountsSource {
  public:
   Job(int ranks, const std::function<void(int)>& work) {
     for (int rank = 0; rank < ranks; ++rank) counts_.push_back(record([&] { work(rank); }));

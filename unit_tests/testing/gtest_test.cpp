@@ -28,3 +28,12 @@ TEST(GtestMacros, FailAtTheUsersLineWithTheirMessage) {
   EXPECT_EQ(evaluations, 1);
   EXPECT_FALSE(went_on);
 }
+
+TEST(GtestMacros, PrintTheNotesOfAPassOnce) {
+  ::testing::internal::CaptureStdout();
+  for (int i = 0; i < 2; ++i) KBUDGET_EXPECT(measure([] {}), copies().to("OpenACCSpace") == 0);
+  KBUDGET_EXPECT(measure([] {}), copies() == 0, fences().user() == 0);
+  const std::string printed = ::testing::internal::GetCapturedStdout();
+  EXPECT_HAS(printed, "kbudget: note: this run had no OpenACC backend");
+  EXPECT_EQ(line_count(printed), 1);
+}

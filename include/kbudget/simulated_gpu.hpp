@@ -1,0 +1,11 @@
+// A Kokkos device that runs on the CPU, and makes the copies and fences that the CUDA backend makes.
+//
+// Link kbudget::simulated_gpu to make it the default execution space; the source then needs no include.
+// Link kbudget::simulated_gpu_runtime to have kbudget::SimulatedGPU beside the default.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <Kokkos_Graph.hpp>  // must precede scatter_traits.hpp
+
+#include "kbudget/simulated_gpu/backend.hpp"
+#include "kbudget/simulated_gpu/scatter_traits.hpp"

@@ -1,0 +1,139 @@
+// Kernels over a TeamPolicy.
+#pragma once
+
+#include <Kokkos_Parallel_Reduce.hpp>
+
+#include "launch.hpp"
+#include "team_policy.hpp"
+
+// NOLINTBEGIN(modernize-pass-by-value): Kokkos passes references, and users' functors need not be movable
+namespace kbudget::detail::gpu {
+
+/// Memory for the scratch of the teams that the calling thread runs, until its next call.
+char* worker_scratch(std::size_t bytes);
+
+/// The teams of one kernel.
+class League {
+ public:
+  /// Throws if a GPU would refuse the kernel. `fast_scratch` is the bytes of level 0 for each team.
+  League(const TeamSettings& settings, std::size_t fast_scratch);
+
+  /// An iteration is one team.
+  [[nodiscard]] Iterations all() const { return {0, team_size_ > 0 ? size_ : 0}; }
+
+  /// Calls `body(member)` for each thread of some teams.
+  template <class Body>
+  KOKKOS_FORCEINLINE_FUNCTION void visit(Iterations some, const Body& body) const {
+    const std::size_t slow_offset = (fast_scratch_ + 255) / 256 * 256;
+    char* const memory = worker_scratch(slow_offset + slow_scratch_);
+    driver::note_own_memory(this, sizeof(*this));
+    driver::note_own_memory(memory, slow_offset + slow_scratch_);
+    const TeamMember::scratch_memory_space scratch(memory, fast_scratch_, memory + slow_offset, slow_scratch_);
+    const auto begin = static_cast<int>(some.begin);
+    const auto end = static_cast<int>(some.end);
+    if (team_size_ == 1) {
+      for (int team = begin; team < end; ++team) body(TeamMember(scratch, team, size_, 0, 1));
+      return;
+    }
+    for (int team = begin; team < end; ++team) {
+      const auto thread = [&](int rank) { body(TeamMember(scratch, team, size_, rank, team_size_)); };
+      run_team(
+          team_size_,
+          [](const void* context, int rank) {
+            driver::run_part_of_iteration(*static_cast<decltype(&thread)>(context), rank);
+          },
+          &thread);
+    }
+  }
+
+  [[nodiscard]] int team_size() const { return team_size_; }
+
+ private:
+  int size_;
+  int team_size_;
+  std::size_t fast_scratch_;
+  std::size_t slow_scratch_;
+};
+
+template <class Policy, class Functor>
+League league_of(const Policy& policy, const Functor& functor) {
+  return {policy.impl_settings(), policy.impl_fast_scratch(functor, policy.team_size())};
+}
+
+}  // namespace kbudget::detail::gpu
+
+namespace Kokkos::Impl {
+
+template <class Functor, class... Properties>
+class ParallelFor<Functor, TeamPolicy<Properties...>, kbudget::SimulatedGPU> {
+ public:
+  using Policy = TeamPolicy<Properties...>;
+  using functor_type = Functor;
+
+  ParallelFor(const Functor& functor, const Policy& policy)
+      : functor_(functor), policy_(policy), league_(kbudget::detail::gpu::league_of(policy, functor)) {}
+
+  [[nodiscard]] const Policy& get_policy() const { return policy_; }
+
+  [[gnu::noinline]] void execute() const {
+    namespace gpu = kbudget::detail::gpu;
+    if (league_.all().empty()) return;
+    const gpu::Launch launch(functor_, policy_);
+    gpu::Launch::run(gpu::worker_count(), [&](gpu::Worker worker) {
+      worker.iterate(league_.all(), [&](std::int64_t from, std::int64_t to) {
+        league_.visit({from, to}, [&](gpu::TeamMember&& member) { gpu::call<Policy>(functor_, std::move(member)); });
+      });
+    });
+  }
+
+ private:
+  Functor functor_;
+  Policy policy_;
+  kbudget::detail::gpu::League league_;
+};
+
+template <class FunctorAndReducer, class... Properties>
+class ParallelReduce<FunctorAndReducer, TeamPolicy<Properties...>, kbudget::SimulatedGPU> {
+ public:
+  using Policy = TeamPolicy<Properties...>;
+  using functor_type = typename FunctorAndReducer::functor_type;
+  using reducer_type = typename FunctorAndReducer::reducer_type;
+
+  template <class View>
+  ParallelReduce(const FunctorAndReducer& functor, const Policy& policy, const View& result)
+      : functor_(functor),
+        policy_(policy),
+        league_(kbudget::detail::gpu::league_of(policy, functor.get_functor())),
+        result_(result) {}
+
+  [[nodiscard]] const Policy& get_policy() const { return policy_; }
+
+  [[gnu::noinline]] void execute() const {
+    namespace gpu = kbudget::detail::gpu;
+    using Values = gpu::Values<reducer_type>;
+    const char* const label =
+        "Kokkos::Impl::ParallelReduce<SimulatedGPU, TeamPolicy>::execute: Result Not Device Accessible";
+    result_.compute(functor_, policy_, label, [&](gpu::Worker worker, const Values& values) {
+      // Threads take turns within the functor, so each needs a value of its own.
+      const Values of_threads(functor_.get_reducer(), league_.team_size());
+      of_threads.initialize();
+      worker.iterate(league_.all(), [&](std::int64_t from, std::int64_t to) {
+        league_.visit({from, to}, [&](gpu::TeamMember&& member) {
+          of_threads.update(member.team_rank(),
+                            [&](auto&& value) { gpu::call<Policy>(functor_.get_functor(), std::move(member), value); });
+        });
+      });
+      for (int rank = 0; rank < league_.team_size(); ++rank)
+        functor_.get_reducer().join(values[worker.rank], of_threads[rank]);
+    });
+  }
+
+ private:
+  FunctorAndReducer functor_;
+  Policy policy_;
+  kbudget::detail::gpu::League league_;
+  kbudget::detail::gpu::ReductionResult<reducer_type> result_;
+};
+
+}  // namespace Kokkos::Impl
+// NOLINTEND(modernize-pass-by-value)

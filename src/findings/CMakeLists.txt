@@ -1,0 +1,5 @@
+# Only the command finds problems, so the counting library stays small.
+add_library(kbudget_findings OBJECT copy_problems.cpp diagnosis.cpp fence_problems.cpp findings.cpp hazards.cpp
+  line_index.cpp open_regions.cpp repeated_allocations.cpp unfenced_sends.cpp waste.cpp)
+target_compile_features(kbudget_findings PRIVATE cxx_std_17)
+target_sources(kbudget_reports PRIVATE $<TARGET_OBJECTS:kbudget_findings>)

@@ -1,0 +1,77 @@
+#include "findings/problems.hpp"
+#include "model/kokkos_names.hpp"
+#include "util/text.hpp"
+
+namespace kbudget::detail {
+namespace {
+
+void find_scalar_reads(Diagnosis& line) {
+  const Shares reads = line.shares(reads_into_scalar).only([](const RowShare& it) { return it.via.empty(); });
+  if (!reads.repeat()) return;
+  Problem& problem = line.report(ProblemKind::scalar_read, reads);
+  problem.what = "It reads " + short_quote(reads.largest().event->source_label) +
+                 " into a host variable, so the host waits for the device each time.";
+  problem.fix =
+      "Let kernels read the View itself. If the host needs the value, read it once after the loop, or less often.";
+  problem.rule = line.rule_against(Query{SelectorKind::copies}.with({FilterKind::to_scalar}), reads, 1);
+}
+
+void find_small_transfers(Diagnosis& line) {
+  constexpr std::int64_t largest_small_bytes = 1024;
+  const Shares transfers = line.shares(
+      [](const Event& it) { return it.kind == Kind::copy && is_mirror_transfer(it) && !reads_into_scalar(it); });
+  const Shares small = transfers.only(
+      [](const RowShare& it) { return it.via.empty() && it.bytes > 0 && it.bytes / it.count <= largest_small_bytes; });
+  if (!small.repeat()) return;
+  const RowShare& largest = small.largest();
+  Problem& problem = line.report(ProblemKind::small_transfer, small);
+  problem.what = short_description(largest.event->action()) + (largest.event->self_copy ? " would move" : " moves") +
+                 " only " + format_bytes(largest.bytes / largest.count) +
+                 (largest.event->self_copy ? " on a GPU" : "") + ", so nearly all its time is latency.";
+  problem.fix =
+      "Gather the values of all steps in one View and copy that once. A kernel can also capture a few values.";
+  problem.rule = line.rule_against(with_shared_label(Query{SelectorKind::copies}, small), small, 1);
+}
+
+std::string how_not_to_block(const RowShare& copy) {
+  const std::string& via = copy.via;
+  if (!via.empty()) return "Give " + via + " an execution space instance if it takes one, or call it less often.";
+  const std::string then = " Call exec.fence() before host code, MPI or another instance uses ";
+  if (contains(copy.kokkos_call, "create_mirror_view_and_copy")) {
+    return "Make the mirror once, and call Kokkos::deep_copy(exec, mirror, view)." + then + "either View.";
+  }
+  if (contains(copy.kokkos_call, "DualView")) {
+    return "Pass the instance that runs your kernels, as in sync_host(exec)." + then + "either side.";
+  }
+  if (contains(copy.kokkos_call, "realloc")) {
+    return "Pass Kokkos::WithoutInitializing, then clear it with Kokkos::deep_copy(exec, view, 0)." + then +
+           "the View.";
+  }
+  return "Pass the instance that runs your kernels: Kokkos::deep_copy(exec, " +
+         (copy.event->kind == Kind::fill ? "view, value)." + then + "the View." : "to, from)." + then + "either side.");
+}
+
+void find_blocking_copies(Diagnosis& line) {
+  const Shares fences =
+      line.shares([](const Event& it) { return it.is_global_fence() && starts_with(it.label, "Kokkos::deep_copy: "); });
+  const Shares copies = line.shares([](const Event& it) { return it.kind == Kind::copy || it.kind == Kind::fill; });
+  if (!fences.repeat() || copies.empty()) return;
+  const RowShare& largest = copies.largest();
+  Problem& problem = line.report(ProblemKind::blocking_copy, copies);
+  problem.what = short_description(largest.event->action()) + " has no instance, so it stops all work with " +
+                 (fences.count() > copies.count() ? "two global fences." : "a global fence.");
+  problem.fix = how_not_to_block(largest);
+  problem.rule = line.rule_against(
+      Query{SelectorKind::fences}.with({FilterKind::global}).with({FilterKind::containing, {"deep_copy"}}), fences);
+}
+
+}  // namespace
+
+void find_copy_problems(Diagnosis& line) {
+  if (line.has(ProblemKind::wasted_copy) || line.has(ProblemKind::wasted_fill)) return;
+  find_scalar_reads(line);
+  find_small_transfers(line);
+  find_blocking_copies(line);
+}
+
+}  // namespace kbudget::detail

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "findings/line_index.hpp"
+#include "util/traits_table.hpp"
+
+namespace kbudget::detail {
+
+/// Of two problems on one line, the earlier sort is told first.
+enum class ProblemKind : std::uint8_t {
+  wrong_side,
+  race,
+  stale,
+  unfenced_send,
+  open_region,
+  wasted_copy,
+  wasted_fill,
+  needless_fence,
+  fence_before_copy,
+  repeated_allocation,
+  wasted_initialization,
+  scalar_read,
+  small_transfer,
+  blocking_copy,
+  global_fence,
+};
+
+enum class Severity : std::uint8_t {
+  error,    ///< The program is wrong on a GPU.
+  warning,  ///< It may be, or its counts are misplaced.
+  cost,     ///< It is slower than it need be.
+};
+
+inline constexpr auto severities = traits_table<Named<Severity>>(
+    {{Severity::error, "error"}, {Severity::warning, "warning"}, {Severity::cost, "cost"}});
+
+struct ProblemTraits {
+  ProblemKind key{};
+  std::string_view name{};  ///< In JSON.
+  std::string_view title{};
+  Severity severity = Severity::cost;
+};
+
+inline constexpr auto problem_kinds = traits_table<ProblemTraits>({
+    {ProblemKind::wrong_side, "wrong_side", "memory used on the wrong side", Severity::error},
+    {ProblemKind::race, "race", "race", Severity::error},
+    {ProblemKind::stale, "stale", "stale data", Severity::error},
+    {ProblemKind::unfenced_send, "unfenced_send", "send with work in flight", Severity::warning},
+    {ProblemKind::open_region, "open_region", "region never left", Severity::warning},
+    {ProblemKind::wasted_copy, "wasted_copy", "wasted copy"},
+    {ProblemKind::wasted_fill, "wasted_fill", "wasted fill"},
+    {ProblemKind::needless_fence, "needless_fence", "needless fence"},
+    {ProblemKind::fence_before_copy, "fence_before_copy", "needless fence before a blocking copy"},
+    {ProblemKind::repeated_allocation, "repeated_allocation", "allocation in a loop"},
+    {ProblemKind::wasted_initialization, "wasted_initialization", "wasted initialization"},
+    {ProblemKind::scalar_read, "scalar_read", "scalar read in a loop"},
+    {ProblemKind::small_transfer, "small_transfer", "small transfer in a loop"},
+    {ProblemKind::blocking_copy, "blocking_copy", "blocking deep_copy in a loop"},
+    {ProblemKind::global_fence, "global_fence", "global fence where an instance's would do"},
+});
+
+/// One thing that is wrong with a line. Its texts are printable.
+struct Problem {
+  ProblemKind kind{};
+  std::int64_t times = 0;  ///< On all ranks together.
+  NumberSet ranks{};
+  std::vector<RowIndex> rows{};
+  std::string what{};
+  std::string fix{};
+  std::string rule{};  ///< Fails now, and holds after the fix. Empty if no rule can tell.
+  std::optional<LineNumber> other_line{};
+
+  [[nodiscard]] const ProblemTraits& traits() const { return problem_kinds[kind]; }
+};
+
+/// All that is wrong with one line.
+struct Finding {
+  LineNumber line = 0;
+  std::vector<Problem> problems{};  ///< Never empty.
+};
+
+}  // namespace kbudget::detail

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "check/check_result.hpp"
+
+namespace kbudget::detail {
+
+/// A table for a pull request, with what was missed first.
+std::string to_markdown(const CheckResults& results, const std::string& budget_name);
+
+}  // namespace kbudget::detail

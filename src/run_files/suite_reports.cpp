@@ -1,0 +1,97 @@
+#include "run_files/suite_reports.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include "check/untrustworthy.hpp"
+#include "run_files/report_folder.hpp"
+#include "util/text.hpp"
+
+namespace kbudget::detail {
+namespace {
+
+using Reports = std::vector<FoundReport>;
+
+// The ranks of one launch may be different programs, or have different arguments.
+void name_after_first_rank(Reports& reports) {
+  std::map<std::string, std::vector<std::string>> names;
+  for (const auto& [path, header] : reports) {
+    if (header.rank == 0 && !header.launch.empty()) names[header.launch].push_back(header.test);
+  }
+  for (auto& [path, header] : reports) {
+    const auto first = names.find(header.launch);
+    if (first != names.end() && first->second.size() == 1) header.test = first->second[0];
+  }
+}
+
+// The nth report of each rank belongs to the nth run.
+std::vector<HeldCounts> read_runs(Reports reports) {
+  std::sort(reports.begin(), reports.end(), [](const FoundReport& a, const FoundReport& b) {
+    return std::tie(a.header.launch, a.header.started_unix_ns) < std::tie(b.header.launch, b.header.started_unix_ns);
+  });
+  std::vector<Reports> runs;
+  std::map<std::int64_t, std::size_t> seen;
+  for (FoundReport& report : reports) {
+    const std::size_t run = seen[report.header.rank]++;
+    runs.resize(std::max(runs.size(), run + 1));
+    runs[run].push_back(std::move(report));
+  }
+  std::vector<HeldCounts> all;
+  for (const Reports& run : runs) {
+    std::vector<Counts> ranks;
+    for (const std::string& file : one_file_per_rank(run, {}).files) {
+      ranks.emplace_back(std::make_shared<const Table>(read_table(file)));
+    }
+    all.emplace_back(std::move(ranks));
+  }
+  return all;
+}
+
+// Only the report of the whole program can tell that those of its cases are to be trusted.
+bool is_covered_by_cases(const FoundReport& report) {
+  return report.header.extent == Extent::program_with_cases && report.header.complete && !report.header.has_faults;
+}
+
+Reports reports_of_programs(const std::string& folder, const std::string& job) {
+  Jobs jobs = find_jobs(folder);
+  if (job.empty() && jobs.size() > 1) {
+    throw Untrustworthy(printable(folder) + " holds " + std::to_string(jobs.size()) +
+                        " jobs; run a suite with one KBUDGET_JOB, and choose it with --job");
+  }
+  const auto chosen = job.empty() ? jobs.begin() : jobs.find(job);
+  if (chosen == jobs.end()) throw no_reports_in(folder, jobs.empty() ? "" : job);
+  return std::move(chosen->second);
+}
+
+}  // namespace
+
+Suite find_suite(const std::string& folder, const std::string& job) {
+  Reports reports = reports_of_programs(folder, job);
+  name_after_first_rank(reports);
+  Suite suite;
+  suite.launches = std::count_if(reports.begin(), reports.end(), [](const auto& it) { return it.header.rank == 0; });
+  if (const std::string cases = folder + "/" + cases_folder; std::filesystem::is_directory(cases)) {
+    const Reports of_cases = std::move(find_jobs(cases)[reports[0].header.job]);
+    reports.insert(reports.end(), of_cases.begin(), of_cases.end());
+    suite.has_cases = !of_cases.empty();
+  }
+  std::map<std::pair<std::string, std::int64_t>, Reports> by_test;
+  for (FoundReport& report : reports) {
+    const std::string name = report.header.test.empty() ? "(unnamed)" : report.header.test;
+    by_test[{name, report.header.ranks.value_or(0)}].push_back(std::move(report));
+  }
+  for (auto& [key, of_test] : by_test) {
+    if (suite.has_cases && std::all_of(of_test.begin(), of_test.end(), is_covered_by_cases)) continue;
+    std::int64_t ranks = key.second;
+    for (const FoundReport& report : of_test) ranks = std::max(ranks, report.header.rank + 1);
+    // A case that only some ranks skip is checked as it ran.
+    const auto ran = std::find_if(of_test.begin(), of_test.end(),
+                                  [](const auto& it) { return it.header.extent != Extent::skipped_case; });
+    const Extent extent = ran == of_test.end() ? Extent::skipped_case : ran->header.extent;
+    suite.tests.push_back({key.first, ranks, extent, [held = std::move(of_test)] { return read_runs(held); }});
+  }
+  return suite;
+}
+
+}  // namespace kbudget::detail

@@ -1,0 +1,89 @@
+#include "mixed_linking.hpp"
+
+#include <cxxabi.h>
+#include <link.h>
+
+#include <cstdint>
+#include <cstdlib>
+#include <fstream>
+#include <memory>
+#include <vector>
+
+namespace kbudget::detail::gpu {
+namespace {
+
+// Whether `rest` starts with the mangled form of "<Data>", where Data is pointers to, or arrays of, one plain type.
+bool has_only_a_data_type(std::string_view rest) {
+  rest.remove_prefix(std::min(rest.find_first_not_of("PKA0123456789_"), rest.size()));
+  return rest.size() > 3 && rest[0] >= 'a' && rest[0] <= 'z' && rest.substr(1, 3) == "JEE";
+}
+
+template <class Value>
+Value read_at(std::ifstream& file, std::uint64_t offset) {
+  Value value{};
+  file.seekg(static_cast<std::streamoff>(offset)).read(reinterpret_cast<char*>(&value), sizeof value);
+  return value;
+}
+
+// The string tables of an ELF file, which hold its symbols' names.
+std::string names_in(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  const auto header = read_at<ElfW(Ehdr)>(file, 0);
+  std::string names;
+  for (std::size_t i = 0; file && i < header.e_shnum; ++i) {
+    const auto section = read_at<ElfW(Shdr)>(file, header.e_shoff + (i * header.e_shentsize));
+    if (section.sh_type != SHT_STRTAB) continue;
+    names.resize(names.size() + section.sh_size);
+    file.seekg(static_cast<std::streamoff>(section.sh_offset))
+        .read(&names[names.size() - section.sh_size], static_cast<std::streamsize>(section.sh_size));
+  }
+  return names;
+}
+
+// The program, and the libraries that it has loaded.
+std::vector<std::string> loaded_files() {
+  std::vector<std::string> paths;
+  dl_iterate_phdr(
+      [](dl_phdr_info* file, std::size_t /*size*/, void* list) {
+        static_cast<std::vector<std::string>*>(list)->emplace_back(file->dlpi_name);
+        return 0;
+      },
+      &paths);
+  return paths;
+}
+
+}  // namespace
+
+// With the tag, these names have "B<length><tag>" before the "I" that opens their arguments.
+std::string_view foreign_symbol(std::string_view symbols) {
+  for (const std::string_view start : {"4ViewI", "11RangePolicyI"}) {
+    for (std::size_t at = symbols.find(start); at != std::string_view::npos; at = symbols.find(start, at + 1)) {
+      const std::string_view rest = symbols.substr(at + start.size());
+      if (rest.substr(0, 3) != "JEE" && !has_only_a_data_type(rest)) continue;
+      const std::size_t begin = symbols.rfind('\0', at) + 1;
+      if (symbols.substr(begin, at - begin).find("6Kokkos") != std::string_view::npos)
+        return symbols.substr(begin, symbols.find('\0', at) - begin);
+    }
+  }
+  return {};
+}
+
+std::string explain_mixed_linking() {
+  for (const std::string& path : loaded_files()) {
+    const std::string names = names_in(path.empty() ? "/proc/self/exe" : path);
+    const std::string symbol(foreign_symbol(names));
+    if (symbol.empty()) continue;
+    const std::unique_ptr<char, void (*)(void*)> readable(
+        abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+    return "kbudget: this program mixes code that was built with and without the simulated GPU.\n" +
+           (path.empty() ? "An object file or static library in it" : path) + " was built without, and has\n  " +
+           std::string(readable ? readable.get() : symbol).substr(0, 300) +
+           "\nThe two parts disagree on the default execution and memory space, so the result is undefined, and that "
+           "part's\ntransfers would not be counted. Build all that uses Kokkos with the simulated GPU; for an "
+           "installed "
+           "Trilinos use\nkbudget::tpetra_node instead. If that part never runs, set KBUDGET_ALLOW_MIXED_LINKING=1.\n";
+  }
+  return "";
+}
+
+}  // namespace kbudget::detail::gpu

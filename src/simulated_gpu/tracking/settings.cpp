@@ -1,0 +1,40 @@
+#include "simulated_gpu/tracking/settings.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <initializer_list>
+#include <string>
+
+#include "simulated_gpu/tracking/observing.hpp"
+#include "util/environment.hpp"
+
+namespace kbudget::detail::tracking {
+namespace {
+
+// Its callers are callbacks and MPI functions, which must not throw.
+std::string setting(const char* name, std::initializer_list<const char*> choices) {
+  const Unobserved unobserved;
+  std::string value = environment(name);
+  if (value.empty() || std::find(choices.begin(), choices.end(), value) != choices.end()) return value;
+  std::string listed;
+  for (const char* const choice : choices) listed += (listed.empty() ? "" : ", ") + std::string(choice);
+  std::fprintf(stderr, "kbudget: %s is \"%s\", but must be one of: %s\n", name, value.c_str(), listed.c_str());
+  std::_Exit(2);
+}
+
+}  // namespace
+
+bool is_mpi_gpu_aware() { return setting("KBUDGET_GPU_AWARE_MPI", {"0", "1"}) != "0"; }
+
+Observation observation() {
+  static const Observation asked = [] {
+    is_mpi_gpu_aware();
+    const std::string value = setting("KBUDGET_OBSERVE", {"all", "sample", "none"});
+    if (value == "all") return Observation::all;
+    return value == "none" ? Observation::none : Observation::sample;
+  }();
+  return has_observed_modules() ? asked : Observation::none;
+}
+
+}  // namespace kbudget::detail::tracking

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+namespace kbudget::detail::tracking {
+
+enum class Observation : std::uint8_t { none, sample, all };
+
+/// What KBUDGET_OBSERVE asks for, or `none` in a program that was compiled without the hooks.
+/// The first call ends the program if a setting has a bad value.
+Observation observation();
+inline bool is_on() { return observation() != Observation::none; }
+
+/// False while KBUDGET_GPU_AWARE_MPI is 0.
+bool is_mpi_gpu_aware();
+
+}  // namespace kbudget::detail::tracking

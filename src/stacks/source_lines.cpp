@@ -1,0 +1,209 @@
+#include "stacks/source_lines.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <optional>
+
+#include "kbudget/error.hpp"
+#include "kbudget/source_lines.hpp"
+#include "stacks/symbols.hpp"
+#include "util/environment.hpp"
+#include "util/text.hpp"
+
+namespace kbudget::detail {
+namespace {
+
+struct PassedLibraries {
+  std::mutex mutex;
+  std::vector<std::string> names;
+};
+
+PassedLibraries& passed_libraries() {
+  static auto* const libraries = new PassedLibraries;
+  return *libraries;
+}
+
+std::vector<std::string> libraries_to_pass() {
+  std::vector<std::string> names = split(environment("KBUDGET_LOOK_PAST"), ',');
+  const std::scoped_lock lock(passed_libraries().mutex);
+  names.insert(names.end(), passed_libraries().names.begin(), passed_libraries().names.end());
+  return names;
+}
+
+std::string base_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+struct PlacedFrame : Frame {
+  std::string module;  ///< Its file name.
+  bool in_program = false;
+
+  [[nodiscard]] std::string name() const { return printable(function.empty() ? module : function); }
+  [[nodiscard]] std::string place() const {
+    return file.empty() ? name() : printable(base_name(file)) + ":" + std::to_string(line);
+  }
+};
+
+bool is_runtime_module(const std::string& name) {
+  return starts_with_any(name, {"libkbudget", "libkokkoscore", "libtrilinos_kokkoscore", "libc.so", "libstdc++",
+                                "libc++", "libgomp", "libomp", "libpthread", "libasan", "libtsan"});
+}
+
+// The frames of one address, or none if they are kbudget's own or of a module that is never to blame.
+std::vector<PlacedFrame> frames_of(std::uint64_t address, const std::vector<Module>& modules, bool is_loaded,
+                                   std::set<std::string>& hints) {
+  const auto module = std::find_if(modules.begin(), modules.end(),
+                                   [&](const Module& it) { return it.begin < address && address <= it.end; });
+  if (module == modules.end() || is_runtime_module(base_name(module->path))) return {};
+  std::vector<Frame> frames(1);
+  if (is_loaded || modification_time_ns(module->path) == module->modified_ns) {
+    frames = frames_at(*module, address, is_loaded);
+  } else {
+    hints.insert(printable(module->path) + " has changed since the run, so its source lines are unknown");
+  }
+  if (starts_with_any(frames.back().function, {"kbudget::detail::", "kbudget::SimulatedGPU", "MPI_"})) return {};
+  std::vector<PlacedFrame> placed;
+  placed.reserve(frames.size());
+  for (const Frame& frame : frames) placed.push_back({frame, base_name(module->path), module == modules.begin()});
+  return placed;
+}
+
+bool is_plumbing(const PlacedFrame& frame) {
+  return starts_with_any(frame.function, {"Kokkos::", "kbudget::", "std::", "__", "_start"}) ||
+         starts_with(base_name(frame.file), "Kokkos_") || contains(frame.file, "/include/c++/") ||
+         contains(frame.file, "/kbudget/simulated_gpu/");
+}
+
+bool is_library(const PlacedFrame& frame, const std::vector<std::string>& passed) {
+  if (starts_with_any(frame.file, {"/usr/include/", "/usr/lib/"}) || (frame.file.empty() && !frame.in_program)) {
+    return true;
+  }
+  return std::any_of(passed.begin(), passed.end(), [&](const std::string& name) {
+    return starts_with(frame.function, name + "::") || contains(frame.file, "/" + name + "/") ||
+           starts_with(base_name(frame.file), name) ||
+           (!frame.in_program && (starts_with(frame.module, name) || starts_with(frame.module, "lib" + name)));
+  });
+}
+
+// A line beyond one of these would be that of a test program's main.
+bool is_test_framework(const PlacedFrame& frame) {
+  return starts_with_any(frame.function, {"testing::", "Teuchos::UnitTest", "Catch::", "doctest::", "boost::"});
+}
+
+std::string why_no_line(const PlacedFrame& frame) {
+  if (!can_read_lines()) return "build kbudget with libbacktrace, and compile with -g, to get source lines";
+  if (!frame.read_error.empty()) {
+    return "libbacktrace cannot read the debug information of " + printable(frame.module) + " (" +
+           printable(frame.read_error) + "), so source lines are missing";
+  }
+  return "the calling code in " + printable(frame.module) +
+         " has no debug information; compile with -g or -g1, and do not strip it, to get source lines";
+}
+
+// The function by which the user's code entered these frames, which come innermost first.
+std::string library_call(const std::vector<PlacedFrame>& frames) {
+  std::string name;
+  for (const PlacedFrame& frame : frames) {
+    if (contains(frame.function, "::") || name.empty() || frame.file.empty()) name = frame.name();
+  }
+  return name;
+}
+
+// Kokkos' helpers in unnamed namespaces are known only by their caller.
+bool is_unplaced_helper(const PlacedFrame& frame) {
+  return frame.in_program && frame.file.empty() && !contains(frame.function, "::");
+}
+
+// The innermost frame of the user's code that has a line. Code in the program that has none may be a static library.
+Origin line_of(const CallStack& stack, const std::vector<Module>& loaded, const std::vector<std::string>& passed,
+               std::set<std::string>& hints) {
+  std::vector<PlacedFrame> passed_over;
+  std::string kokkos_call;
+  const auto is_unplaced_user = [&](const PlacedFrame& frame) { return !is_library(frame, passed); };
+
+  bool is_in_framework = false;
+  for (auto address = stack.addresses.begin(); address != stack.addresses.end() && !is_in_framework; ++address) {
+    for (const PlacedFrame& frame :
+         frames_of(*address, stack.modules ? *stack.modules : loaded, !stack.modules, hints)) {
+      if (starts_with(frame.function, "Kokkos::") &&
+          std::all_of(passed_over.begin(), passed_over.end(), is_unplaced_helper)) {
+        passed_over.clear();
+        kokkos_call = frame.function;
+      }
+      if (is_plumbing(frame)) continue;
+      is_in_framework =
+          is_test_framework(frame) && std::any_of(passed_over.begin(), passed_over.end(), is_unplaced_user);
+      if (is_in_framework) break;
+      if (!is_library(frame, passed) && !frame.file.empty()) {
+        return {frame.place(), library_call(passed_over), frame.file, frame.line, kokkos_call, frame.function};
+      }
+      passed_over.push_back(frame);
+    }
+  }
+
+  const auto user = std::find_if(passed_over.begin(), passed_over.end(), is_unplaced_user);
+  if (user == passed_over.end())
+    return {passed_over.empty() ? "" : passed_over.front().place(), "", "", 0, kokkos_call};
+  hints.insert(why_no_line(*user));
+  std::string place = user->place();
+  passed_over.erase(user, passed_over.end());
+  return {std::move(place), library_call(passed_over), "", 0, kokkos_call};
+}
+
+}  // namespace
+
+Origin origin_of(const CallStack& stack, std::set<std::string>& hints) {
+  return line_of(stack, stack.modules ? std::vector<Module>() : loaded_modules(), libraries_to_pass(), hints);
+}
+
+std::string caller_of(const CallStack& stack) {
+  const std::vector<Module> modules = stack.modules ? *stack.modules : loaded_modules();
+  const std::vector<std::string> passed = libraries_to_pass();
+  std::set<std::string> hints;
+  std::optional<std::string> blamed;
+  for (const std::uint64_t address : stack.addresses) {
+    for (const PlacedFrame& frame : frames_of(address, modules, !stack.modules, hints)) {
+      if (is_plumbing(frame) || is_library(frame, passed) || frame.file.empty()) continue;
+      if (blamed.value_or(frame.function) != frame.function) return frame.place();
+      blamed = frame.function;
+    }
+  }
+  return "";
+}
+
+std::vector<SourceLine> blame(const std::vector<Site>& sites, std::set<std::string>& hints) {
+  std::vector<SourceLine> lines;
+  if (sites.empty()) return lines;
+  const std::vector<Module> loaded = loaded_modules();
+  const std::vector<std::string> passed = libraries_to_pass();
+  for (const Site& site : sites) {
+    const Origin origin = line_of(*site.stack, loaded, passed, hints);
+    const SourceLine line{origin.place, origin.via};
+    if (line.place.empty()) continue;
+    auto same =
+        std::find_if(lines.begin(), lines.end(), [&](const SourceLine& it) { return it.text() == line.text(); });
+    if (same == lines.end()) same = lines.insert(same, line);
+    same->hits += site.hits;
+  }
+  std::stable_sort(lines.begin(), lines.end(), [](const auto& a, const auto& b) { return a.hits > b.hits; });
+  return lines;
+}
+
+std::string describe_stack(const CallStack& stack) {
+  const std::vector<Module> modules = stack.modules ? *stack.modules : loaded_modules();
+  std::set<std::string> hints;
+  std::string out;
+  for (const std::uint64_t address : stack.addresses) {
+    for (const PlacedFrame& frame : frames_of(address, modules, !stack.modules, hints)) {
+      out += "  " + printable(frame.function.empty() ? "?" : frame.function) + "  " +
+             (frame.file.empty() ? printable(frame.module) : frame.place()) + "\n";
+    }
+  }
+  return out;
+}
+
+}  // namespace kbudget::detail
+
+void kbudget::look_past(const std::string& library) {
+  if (library.empty()) throw Error("look_past needs the name of a library");
+  const std::scoped_lock lock(detail::passed_libraries().mutex);
+  detail::passed_libraries().names.push_back(library);
+}

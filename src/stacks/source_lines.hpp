@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "stacks/call_stack.hpp"
+
+namespace kbudget::detail {
+
+/// Where in the user's code some events came from.
+struct SourceLine {
+  std::string place;  ///< "cg.cpp:57", or else a function or a module.
+  std::string via;    ///< The library function called there, unless it is Kokkos'.
+  std::int64_t hits = 0;
+
+  static constexpr auto fields() {
+    return std::tuple(Field{"place", &SourceLine::place}, Field{"via", &SourceLine::via},
+                      Field{"traced", &SourceLine::hits});
+  }
+  [[nodiscard]] std::string text() const { return via.empty() ? place : place + " via " + via; }
+};
+
+/// The line of the user's code that one stack is blamed on.
+struct Origin {
+  std::string place;  ///< As in `SourceLine`, like the next. Empty if nothing is known.
+  std::string via;
+  std::string file{};  ///< Its whole path, which is not made printable. Empty without debug information.
+  int line = 0;
+  std::string
+      kokkos_call{};       ///< The function of Kokkos' that the line or its library called, such as `Kokkos::resize`.
+  std::string function{};  ///< That the line is in. Empty if `file` is.
+};
+
+/// Adds to `hints` how to get what is missing.
+Origin origin_of(const CallStack& stack, std::set<std::string>& hints);
+
+/// The next line of the user's code above the one to blame, in another function; or "".
+std::string caller_of(const CallStack& stack);
+
+/// The distinct lines of these sites, printable, most hits first. Adds to `hints` how to get what is missing.
+std::vector<SourceLine> blame(const std::vector<Site>& sites, std::set<std::string>& hints);
+
+/// The whole stack below kbudget's own frames, one function a line.
+std::string describe_stack(const CallStack& stack);
+
+}  // namespace kbudget::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "stacks/call_stack.hpp"
+
+namespace kbudget::detail {
+
+/// Tells the stack of the calling thread without unwinding it each time.
+///
+/// An unwind also finds where each return address is stored. A function that was called from the same place has the
+/// same frame, and so the next return address in the same spot. Comparing those words therefore proves the whole stack.
+class StackCache {
+ public:
+  /// Past this many, new stacks go unknown.
+  static constexpr std::size_t max_unwinds = 100'000;
+
+  struct Word {
+    const std::uintptr_t* place;
+    std::uintptr_t value;
+  };
+
+  /// Ends each list of words. It never matches, which spares their loop a test for its end.
+  static constexpr std::uintptr_t zero = 0;
+  static constexpr Word last_word{&zero, 1};
+
+  /// Whether a list of words is on the stack. The frame below them must be known to be current.
+  [[gnu::always_inline]] static bool are_current(const Word* word) {
+    constexpr std::size_t unrolled = 12;
+    for (;; word += unrolled) {
+#pragma GCC unroll 12
+      for (std::size_t i = 0; i < unrolled; ++i) {
+        if (const std::uintptr_t value = word[i].value; *word[i].place != value) return value == last_word.value;
+      }
+    }
+  }
+
+  struct Entry {
+    const void* frame = nullptr;  ///< Null if it is never current.
+    std::vector<Word> words;      ///< Innermost first.
+    std::shared_ptr<const CallStack> stack;
+
+    [[nodiscard]] bool is_current(const void* current_frame) const {
+      return current_frame == frame && are_current(words.data());
+    }
+  };
+
+  /// Stands for the calling function's frame. It needs no frame pointer, and is on the real stack under
+  /// AddressSanitizer too.
+  [[gnu::always_inline]] static const void* own_frame() { return __builtin_dwarf_cfa(); }
+
+  /// The stack above `frame`, which is that of a function that has not returned yet. Null if it is unknown.
+  const Entry* find(const void* frame);
+
+ private:
+  // What to do after some words that matched: read another, or take an entry.
+  struct Step {
+    const std::uintptr_t* next_place = nullptr;
+    const Entry* entry = nullptr;
+  };
+
+  const Entry* unwind(const void* frame);
+
+  std::deque<Entry> entries_;
+  std::unordered_map<std::uint64_t, Step> steps_;  ///< By the hash of the frame and those words.
+};
+
+}  // namespace kbudget::detail

@@ -1,0 +1,28 @@
+#include "simulated_gpu/mixed_linking.hpp"
+
+#include <typeinfo>
+
+#include "simulated_gpu/support.hpp"
+
+namespace {
+
+bool is_foreign(const std::string& symbol) {
+  const std::string table = std::string("\0main\0", 6) + symbol + std::string("\0end\0", 5);
+  const std::string_view found = kbudget::detail::gpu::foreign_symbol(table);
+  EXPECT_TRUE(found.empty() || found == symbol) << found;
+  return !found.empty();
+}
+
+TEST(MixedLinking, FindsUntaggedUsesOfTheDefaultSpace) {
+  const std::string kokkos = "_ZN6Kokkos";
+  EXPECT_TRUE(is_foreign(kokkos + "4ViewIPdJEEC2Ev"));
+  EXPECT_TRUE(is_foreign(kokkos + "4ViewIPA3_KiJEED2Ev"));
+  EXPECT_TRUE(is_foreign(kokkos + "11RangePolicyIJEEC2Emm"));
+  EXPECT_FALSE(is_foreign(kokkos + "4ViewIPdJNS_9HostSpaceEEEC2Ev"));
+  EXPECT_FALSE(is_foreign(kokkos + "11RangePolicyIJNS_6SerialEEEC2Emm"));
+  EXPECT_FALSE(is_foreign("_ZN5other4ViewIPdJEEC2Ev"));
+  EXPECT_FALSE(is_foreign(typeid(Kokkos::View<double*>).name()));
+  EXPECT_FALSE(is_foreign(typeid(Kokkos::RangePolicy<>).name()));
+}
+
+}  // namespace

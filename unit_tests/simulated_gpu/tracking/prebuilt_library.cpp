@@ -1,0 +1,7 @@
+#include "simulated_gpu/tracking/prebuilt_library.hpp"
+
+double sum_in_prebuilt_library(const double* values, int count) {
+  double sum = 0;
+  for (int i = 0; i < count; ++i) sum += values[i];
+  return sum;
+}

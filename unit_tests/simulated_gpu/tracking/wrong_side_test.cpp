@@ -1,0 +1,101 @@
+#include <cstring>
+#include <memory>
+#include <vector>
+
+#include "simulated_gpu/tracking/programs.hpp"
+
+namespace programs {
+namespace {
+
+using namespace kbudget;
+
+TEST(WrongSide, IsOutputCodeThatIndexesADeviceView) {
+  const DeviceView field("field", length);
+  std::string line;
+  const Counts counts = run([&] { AT(line, EXPECT_EQ(field(3) + field(4), 0)); });
+  KBUDGET_EXPECT(counts, hazards() == 1, hazards().wrong_side().named("field") == 1);
+  EXPECT_HAS(hazard_text(counts), "wrong side for \"field\": host code reads it at " + line);
+  EXPECT_EQ(hazards_in([&] { sum_on_host(Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), field)); }), 0);
+}
+
+TEST(WrongSide, IsADevicePointerInTheCLibraryOrInAHostKernel) {
+  const DeviceView field("field", length);
+  std::vector<double> out(length);
+  EXPECT_EQ(hazards_in([&] { std::memcpy(out.data(), field.data(), out.size() * sizeof(double)); }), 1);
+  EXPECT_EQ(hazards_in([&] {
+              Kokkos::parallel_for(Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, length),
+                                   [=](int i) { field(i) = out[0]; });
+            }),
+            1);
+}
+
+struct Model {
+  DeviceView field{"field", length};
+  double scale = 2;
+
+  [[nodiscard]] KOKKOS_FUNCTION double scaled(int i) const { return scale * i; }
+  // NOLINTNEXTLINE(readability-convert-member-functions-to-static)
+  [[nodiscard]] KOKKOS_FUNCTION double plain(int i) const { return i; }
+
+  void follow_this() const {
+    Kokkos::parallel_for("advance", length, [this, out = field](int i) { out(i) = scaled(i); });
+  }
+  void only_hold_this() const {
+    Kokkos::parallel_reduce(length, [this](int i, double& sum) { sum += this->plain(i); }, Kokkos::subview(field, 0));
+  }
+  void copy_this() const {
+    Kokkos::parallel_for("advance", length, KOKKOS_CLASS_LAMBDA(int i) { field(i) = scaled(i); });
+  }
+};
+
+TEST(WrongSide, IsAKernelThatFollowsThisToAHostObject) {
+  const Model on_stack;
+  const auto on_heap = std::make_unique<Model>();
+  for (const Model* model : {&on_stack, static_cast<const Model*>(on_heap.get())}) {
+    const Counts counts = run([&] { model->follow_this(); });
+    KBUDGET_EXPECT(counts, hazards() == 1, hazards().wrong_side() == 1);
+    EXPECT_HAS(hazard_text(counts), "kernel \"advance\" reads it at wrong_side_test.cpp");
+    EXPECT_EQ(hazards_in([&] { model->copy_this(); }), 0);
+    EXPECT_EQ(hazards_in([&] { model->only_hold_this(); }), 0);
+  }
+}
+
+TEST(WrongSide, IsAKernelThatUsesAHostViewOrVector) {
+  KBUDGET_EXPECT(run([] { write_on_gpu(half(HostView("table", length), 1)); }), hazards() == 1,
+                 hazards().wrong_side().named("table") == 1);
+  const HostView older("older", length);
+  KBUDGET_EXPECT(run([&] { read_on_gpu(older); }), hazards() == 1, hazards().wrong_side().named("older") == 1);
+  std::vector<double> values(length);
+  EXPECT_EQ(hazards_in([&] { write_on_gpu(DeviceView(values.data(), length)); }), 1);
+}
+
+TEST(WrongSide, IsNotAHeldViewSharedMemoryConstantsOrScratch) {
+  using Team = Kokkos::TeamPolicy<>::member_type;
+  using Scratch = Kokkos::View<double*, Gpu::scratch_memory_space, Kokkos::MemoryUnmanaged>;
+  const HostView unused("unused", length);
+  const SharedView shared("shared", length);
+  const Kokkos::View<double**> matrix("matrix", length, 4);
+  EXPECT_EQ(hazards_in([&] {
+              const auto policy =
+                  Kokkos::TeamPolicy<>(length, 4).set_scratch_size(0, Kokkos::PerTeam(Scratch::shmem_size(4)));
+              double total = 0;
+              Kokkos::parallel_reduce(
+                  policy,
+                  KOKKOS_LAMBDA(const Team& team, double& sum) {
+                    static constexpr std::array<double, 4> weights{1, 2, 3, 4};
+                    const Scratch scratch(team.team_scratch(0), 4);
+                    const auto row = Kokkos::subview(matrix, team.league_rank(), Kokkos::ALL);
+                    scratch(team.team_rank()) =
+                        weights[static_cast<std::size_t>(team.team_rank())] + row(team.team_rank());
+                    team.team_barrier();
+                    sum += scratch(3) + shared(team.league_rank()) + (team.league_rank() < 0 ? unused(0) : 0);
+                  },
+                  total);
+              EXPECT_EQ(total, 16 * length);
+              write_on_host(shared);
+            }),
+            0);
+}
+
+}  // namespace
+}  // namespace programs
