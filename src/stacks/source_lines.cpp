@@ -172,9 +172,10 @@ std::string caller_of(const CallStack& stack) {
 std::vector<SourceLine> blame(const std::vector<Site>& sites, std::set<std::string>& hints) {
   std::vector<SourceLine> lines;
   if (sites.empty()) return lines;
-  const std::vector<Module> loaded = loaded_modules();
+  std::vector<Module> loaded;
   const std::vector<std::string> passed = libraries_to_pass();
   for (const Site& site : sites) {
+    if (!site.stack->modules && loaded.empty()) loaded = loaded_modules();
     const Origin origin = line_of(*site.stack, loaded, passed, hints);
     const SourceLine line{origin.place, origin.via};
     if (line.place.empty()) continue;
