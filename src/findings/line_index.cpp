@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "model/kokkos_names.hpp"
+#include "stacks/stack_pair.hpp"
 
 namespace kbudget::detail {
 namespace {
@@ -12,12 +13,6 @@ std::int64_t part_of(std::int64_t whole, std::int64_t part, std::int64_t parts) 
   return part == parts
              ? whole
              : std::llround(static_cast<double>(whole) * static_cast<double>(part) / static_cast<double>(parts));
-}
-
-std::optional<CallStack> earlier_stack(const CallStack& joined) {
-  const auto joint = std::find(joined.addresses.begin(), joined.addresses.end(), 0U);
-  if (joined.addresses.end() - joint <= 1) return std::nullopt;
-  return CallStack({joint + 1, joined.addresses.end()}, joined.modules);
 }
 
 LineCost cost_of(const std::vector<RowShare>& shares) {
@@ -71,8 +66,9 @@ const LineIndex::Resolved& LineIndex::resolve(const Occurrence& event) {
   const auto key = key_of(event);
   if (const auto known = resolved_.find(key); known != resolved_.end()) return known->second;
   Resolved resolved = find_line(event.stack.get(), key.second);
-  if (const std::optional<CallStack> earlier = event.stack ? earlier_stack(*event.stack) : std::nullopt) {
-    resolved.earlier_line = find_line(&*earlier, key.second).line;
+  if (event.stack) {
+    const CallStack earlier = split_stacks(*event.stack).second;
+    if (!earlier.addresses.empty()) resolved.earlier_line = find_line(&earlier, key.second).line;
   }
   return resolved_.emplace(key, std::move(resolved)).first->second;
 }

@@ -1,7 +1,6 @@
 #include "stacks/stack_pair.hpp"
 
 #include <algorithm>
-#include <memory>
 
 namespace kbudget::detail {
 
@@ -11,18 +10,22 @@ std::vector<std::uint64_t> join_stacks(std::vector<std::uint64_t> own, const std
   return own;
 }
 
+std::pair<CallStack, CallStack> split_stacks(const CallStack& joined) {
+  const std::vector<std::uint64_t>& both = joined.addresses;
+  const auto gap = std::find(both.begin(), both.end(), 0U);
+  return {CallStack({both.begin(), gap}, joined.modules),
+          CallStack({gap == both.end() ? gap : gap + 1, both.end()}, joined.modules)};
+}
+
 std::vector<LinePair> blame_pairs(const std::vector<Site>& sites, std::set<std::string>& hints) {
+  const auto line_of = [&](const CallStack& stack) {
+    const Origin origin = origin_of(stack, hints);
+    return origin.place.empty() ? std::string() : SourceLine{origin.place, origin.via}.text();
+  };
   std::vector<LinePair> pairs;
   for (const Site& site : sites) {
-    const auto line_of = [&](auto first, auto last) {
-      const auto stack =
-          std::make_shared<const CallStack>(std::vector<std::uint64_t>(first, last), site.stack->modules);
-      const std::vector<SourceLine> lines = blame({{stack, 1}}, hints);
-      return lines.empty() ? std::string() : lines[0].text();
-    };
-    const std::vector<std::uint64_t>& both = site.stack->addresses;
-    const auto gap = std::find(both.begin(), both.end(), 0);
-    const LinePair pair{line_of(both.begin(), gap), line_of(gap == both.end() ? gap : gap + 1, both.end())};
+    const auto [own, earlier] = split_stacks(*site.stack);
+    const LinePair pair{line_of(own), line_of(earlier)};
     auto same = std::find_if(pairs.begin(), pairs.end(), [&](const LinePair& it) {
       return it.line == pair.line && it.earlier_line == pair.earlier_line;
     });

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "stacks/source_lines.hpp"
@@ -13,6 +14,8 @@
 namespace kbudget::detail {
 
 std::vector<std::uint64_t> join_stacks(std::vector<std::uint64_t> own, const std::vector<std::uint64_t>& earlier);
+/// Its own and the earlier one, which has no addresses if `joined` is a plain stack.
+std::pair<CallStack, CallStack> split_stacks(const CallStack& joined);
 
 struct LinePair {
   std::string line;  ///< As `SourceLine::text`, or empty if it is unknown; likewise the next.
