@@ -145,13 +145,7 @@ bool is_left_out(const RowKey& row, const SummaryOptions& options) {
   std::optional<Event> event = example_of(row);
   if (!event) return false;
   Table table;
-  for (const std::string& label : row.path) {
-    Event region;
-    region.label = label;
-    region.region = event->region;
-    event->region = table.find_or_add(std::move(region));
-  }
-  const RowIndex index = table.find_or_add(std::move(*event));
+  const RowIndex index = table.find_or_add_at(row.path, std::move(*event));
   Matcher matcher(table);
   return is_ignored(matcher, index, options, row.is_size ? Measure::bytes : Measure::count);
 }

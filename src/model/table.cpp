@@ -119,6 +119,17 @@ RowIndex Table::find_or_add(Event event) {
   return index;
 }
 
+RowIndex Table::find_or_add_at(const std::vector<std::string>& labels, Event event) {
+  event.region = top_level;
+  for (const std::string& label : labels) {
+    Event region;
+    region.label = label;
+    region.region = event.region;
+    event.region = find_or_add(std::move(region));
+  }
+  return find_or_add(std::move(event));
+}
+
 void Table::reserve(std::size_t rows) {
   rows_.reserve(rows);
   rows_by_hash_.reserve(rows);

@@ -159,6 +159,8 @@ class Table {
 
   /// The row of `event`, new if need be.
   RowIndex find_or_add(Event event);
+  /// The same, directly in this path of regions, which is outermost first.
+  RowIndex find_or_add_at(const std::vector<std::string>& labels, Event event);
   void reserve(std::size_t rows);
 
   [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }

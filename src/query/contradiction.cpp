@@ -81,16 +81,10 @@ bool is_decided(const Filter& filter, const Event& event, const Path& path) {
   }
 }
 
-bool might_select(const Query& query, Event event, const Path& path) {
+bool might_select(const Query& query, const Event& event, const Path& path) {
   if (!event.is_global_fence() && event.backends.names().size() > 1) return false;
   Table table;
-  for (const std::string& label : path) {
-    Event region;
-    region.label = label;
-    region.region = event.region;
-    event.region = table.find_or_add(std::move(region));
-  }
-  const RowIndex row = table.find_or_add(event);
+  const RowIndex row = table.find_or_add_at(path, event);
   const auto assume = [&](const Filter& filter) -> std::optional<Truth> {
     if (is_decided(filter, event, path)) return std::nullopt;
     const auto is_same = [&](const Filter& it) { return it.kind == filter.kind && it.texts == filter.texts; };

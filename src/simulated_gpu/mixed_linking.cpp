@@ -1,13 +1,12 @@
 #include "mixed_linking.hpp"
 
-#include <cxxabi.h>
 #include <link.h>
 
 #include <cstdint>
-#include <cstdlib>
 #include <fstream>
-#include <memory>
 #include <vector>
+
+#include "stacks/call_stack.hpp"
 
 namespace kbudget::detail::gpu {
 namespace {
@@ -73,11 +72,9 @@ std::string explain_mixed_linking() {
     const std::string names = names_in(path.empty() ? "/proc/self/exe" : path);
     const std::string symbol(foreign_symbol(names));
     if (symbol.empty()) continue;
-    const std::unique_ptr<char, void (*)(void*)> readable(
-        abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
     return "kbudget: this program mixes code that was built with and without the simulated GPU.\n" +
            (path.empty() ? "An object file or static library in it" : path) + " was built without, and has\n  " +
-           std::string(readable ? readable.get() : symbol).substr(0, 300) +
+           demangle(symbol).substr(0, 300) +
            "\nThe two parts disagree on the default execution and memory space, so the result is undefined, and that "
            "part's\ntransfers would not be counted. Build all that uses Kokkos with the simulated GPU; for an "
            "installed "
