@@ -13,7 +13,7 @@ namespace {
 
 Profile profile_of(const CountsSource& ranks) {
   Profile profile(std::nullopt);
-  ranks.for_each_local([&](std::int64_t rank, const Table& table) { profile.add(rank, table); });
+  profile.add(ranks);
   return profile;
 }
 

@@ -26,8 +26,10 @@ void show(const ReportSet& reports, const ShowOptions& options, const std::strin
     throw Error("there is no rank " + std::to_string(*options.rank) + "; the job has " +
                 reports.local().describe("rank"));
   }
-  for (std::int64_t rank = options.rank.value_or(0); rank <= options.rank.value_or(reports.size() - 1); ++rank) {
-    profile.add(rank, reports.counts(rank).table());
+  if (options.rank) {
+    profile.add(*options.rank, reports.counts(*options.rank).table());
+  } else {
+    profile.add(reports);
   }
   if (!options.page.path.empty()) write_page(options.page, title, profile);
   constexpr std::size_t all = std::numeric_limits<std::size_t>::max();

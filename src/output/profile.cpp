@@ -86,6 +86,10 @@ void Profile::add(std::int64_t rank, const Table& table) {
   add_events(rank, table, places, chosen);
 }
 
+void Profile::add(const CountsSource& source) {
+  source.for_each_local([this](std::int64_t rank, const Table& table) { add(rank, table); });
+}
+
 void Profile::add_regions(std::int64_t rank, Matcher& matcher, const std::vector<RowIndex>& places,
                           const std::vector<bool>& chosen) {
   const Table& table = matcher.table();

@@ -8,6 +8,7 @@
 #include <tuple>
 #include <vector>
 
+#include "check/counts_source.hpp"
 #include "findings/merged_run.hpp"
 #include "model/table.hpp"
 #include "query/selection.hpp"
@@ -67,6 +68,8 @@ class Profile {
 
   /// Ranks come in rising order. Throws `Error` if the counts cannot be trusted.
   void add(std::int64_t rank, const Table& table);
+  /// The same for each of the local ranks.
+  void add(const CountsSource& source);
 
   [[nodiscard]] const std::optional<Selection>& selection() const { return selection_; }
   /// Null if all events are shown.

@@ -10,7 +10,7 @@ namespace kbudget {
 
 std::string detail::report_on(const CountsSource& ranks, const ReportOptions& options) {
   Profile profile(options.select ? std::optional(options.select->query()) : std::nullopt);
-  ranks.for_each_local([&](std::int64_t rank, const Table& table) { profile.add(rank, table); });
+  profile.add(ranks);
   return describe_profile(profile, options.top, options.depth);
 }
 
