@@ -95,13 +95,11 @@ void FileCheck::finish(CheckResult& result) {
                        {},
                        {0, run_.ranks.size() - 1}}};
   }
-  std::set<bool> left_out = {expectations_->left_out_differences()};
-  if (record_->find(configuration_) == nullptr) run_.ranks.merge(left_out);
-  const bool has_left_out = left_out.count(true) != 0;
-  const RecordedConfiguration* recorded = record_->find(configuration_);
-  if (recorded == nullptr)
-    result.notes.push_back(note_on_sharing(configuration_, expectations_->unlike_in(), has_left_out));
-  if (recorded != nullptr && observed_mpi_ && (recorded->observed & on_observed_mpi) == 0) {
+  if (const RecordedConfiguration* recorded = record_->find(configuration_); recorded == nullptr) {
+    std::set<bool> left_out = {expectations_->left_out_differences()};
+    run_.ranks.merge(left_out);
+    result.notes.push_back(note_on_sharing(configuration_, expectations_->unlike_in(), left_out.count(true) != 0));
+  } else if (observed_mpi_ && (recorded->observed & on_observed_mpi) == 0) {
     result.notes.push_back({Note::Topic::unrecorded_mpi});
   }
   if (record.has_improved && record.status == RecordResult::Status::holds)

@@ -54,7 +54,7 @@ std::vector<ChangedRow> settle_sizes(ConfigurationRows& fresh, const std::vector
     std::int64_t ceiling = round_size(largest);
     for (const ConfigurationRows& other : recorded) {
       const std::int64_t size = size_in(other, key);
-      const bool is_own = other.recorded.configuration.conditions() == fresh.recorded.configuration.conditions();
+      const bool is_own = other.recorded.configuration.is_same_as(fresh.recorded.configuration);
       const bool fits = static_cast<double>(largest) <= static_cast<double>(size) * (is_own ? slack : 1);
       const bool is_near =
           size == round_size(largest) || static_cast<double>(size) <= static_cast<double>(largest) * slack;
@@ -151,7 +151,7 @@ RecordUpdate BudgetUpdate::record(const TestRun& run) {
   std::vector<ConfigurationRows> all = rows_by_configuration(record);
   const std::vector<ChangedRow> fallen = settle_sizes(fresh, all, record_.options.slack_percent);
   const auto own = std::find_if(all.begin(), all.end(), [&](const ConfigurationRows& it) {
-    return it.recorded.configuration.conditions() == configuration.conditions();
+    return it.recorded.configuration.is_same_as(configuration);
   });
 
   RecordUpdate update{run.test, Outcome::first_record, configuration.conditions(), "", run.ranks.size()};

@@ -36,6 +36,8 @@ struct Configuration {
   [[nodiscard]] std::string device() const;
   /// "backend=Serial kokkos=4.5 ranks=4 gpu_aware=no".
   [[nodiscard]] std::string conditions() const;
+  /// Whether a record takes the two for one, as it does patch versions of one release.
+  [[nodiscard]] bool is_same_as(const Configuration& other) const { return conditions() == other.conditions(); }
 };
 
 struct Condition {

@@ -31,7 +31,7 @@ struct TestRecord {
   /// Null if this very configuration is not recorded.
   [[nodiscard]] const RecordedConfiguration* find(const Configuration& run) const {
     for (const RecordedConfiguration& recorded : configurations) {
-      if (recorded.configuration.conditions() == run.conditions()) return &recorded;
+      if (recorded.configuration.is_same_as(run)) return &recorded;
     }
     return nullptr;
   }

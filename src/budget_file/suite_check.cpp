@@ -46,9 +46,8 @@ std::vector<Repeats> repeats_of(const SuiteTest& test, const BudgetDocument& doc
     run.for_each_local([](std::int64_t, const Table& table) { table.run.require_trust(); });
     matters = matters || does_anything(run);
     const Configuration configuration = Configuration::of(run, tags);
-    auto same = std::find_if(all.begin(), all.end(), [&](const Repeats& it) {
-      return it.configuration.conditions() == configuration.conditions();
-    });
+    auto same = std::find_if(all.begin(), all.end(),
+                             [&](const Repeats& it) { return it.configuration.is_same_as(configuration); });
     if (same == all.end()) same = all.insert(same, {configuration, {}});
     same->runs.push_back(std::move(run));
   }
@@ -197,7 +196,7 @@ std::vector<RecordUpdate> record_suite(BudgetUpdate& update, const BudgetDocumen
     if (!is_obsolete && (missing.count(name) == 0 || skipped.count(name) != 0 || may_be_missing(name, reported, run)))
       continue;
     const auto is_gone = [&](const Configuration& recorded) {
-      const auto is_it = [&](const Configuration& it) { return it.conditions() == recorded.conditions(); };
+      const auto is_it = [&](const Configuration& it) { return it.is_same_as(recorded); };
       return is_obsolete || std::any_of(missing.at(name).begin(), missing.at(name).end(), is_it);
     };
     if (std::optional<RecordUpdate> removal = update.forget(name, is_gone)) updates.push_back(std::move(*removal));

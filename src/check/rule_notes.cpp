@@ -85,7 +85,7 @@ void RuleNotes::add_near_misses(const Rule& rule) {
     if (filter.traits().aspect != Aspect::label || filter.kind == FilterKind::matching) continue;
     std::set<std::string> labels;
     for (const auto& [event, totals] : table_.rows()) {
-      if ((selectors[rule.query.subject].event_kinds & set_of(event.kind)) == 0) continue;
+      if (!selectors[rule.query.subject].has_kind(event.kind)) continue;
       labels.insert(event.label);
       if (event.kind == Kind::copy) labels.insert(event.source_label);
     }

@@ -117,7 +117,7 @@ FinishedRun run_counted(const RunOptions& options) {
 
 ReportSet FinishedRun::reports() const {
   if (!failure.empty()) throw Untrustworthy(failure);
-  ReportSet found(folder, job, ReportSet::IfSeveralJobs::refuse);
+  ReportSet found(folder, job, IfSeveralJobs::refuse);
   print_note(found);
   return found;
 }

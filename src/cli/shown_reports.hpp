@@ -22,7 +22,7 @@ inline void print_note(const ReportSet& reports) {
 
 /// The reports of this job, or else of the newest, which their note then says.
 inline ReportSet load_reports_to_show(const std::string& path, const std::string& job) {
-  ReportSet reports(path, job, ReportSet::IfSeveralJobs::take_newest);
+  ReportSet reports(path, job, IfSeveralJobs::take_newest);
   reports.refuse_faults();
   return reports;
 }

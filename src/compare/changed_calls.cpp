@@ -170,9 +170,7 @@ std::vector<PlacedChange> find_changed_calls(const std::vector<std::string>& pat
     drop_moved(changes);
     const RecordedRow* const* recorded = rows.recorded.find(key);
     const SummedRow* now = rows.now.find(key);
-    const auto is_unknown = [](const CallCount& origin) { return origin.function.empty(); };
-    const bool lacks_calls =
-        recorded != nullptr && std::any_of((*recorded)->calls.begin(), (*recorded)->calls.end(), is_unknown);
+    const bool lacks_calls = recorded != nullptr && (*recorded)->has_unknown_calls();
     if (changes.empty() || lacks_calls) {
       changes = candidates(key, now == nullptr ? std::vector<CallPlace>() : finder.lines_of(table, *now),
                            row.after - row.before);

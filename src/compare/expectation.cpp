@@ -93,15 +93,13 @@ class RankComparison {
   }
 
   bool has_more_lines(const RowKey& key) {
-    const std::vector<CallCount>& calls = expected_.rows.at(key)->calls;
+    const RecordedRow& recorded = *expected_.rows.at(key);
     const auto row = found_.summary.find(key);
-    const auto is_unknown = [](const CallCount& it) { return it.function.empty(); };
-    if (key.traits().role != ItemRole::call || row == found_.summary.end() ||
-        std::any_of(calls.begin(), calls.end(), is_unknown))
+    if (key.traits().role != ItemRole::call || row == found_.summary.end() || recorded.has_unknown_calls())
       return false;
     std::size_t stacks = 0;
     for (const RowIndex member : row->second.members) stacks += table_.rows()[member].totals.sites.size();
-    return stacks > calls.size() && finder_.lines_of(table_, row->second).size() > calls.size();
+    return stacks > recorded.calls.size() && finder_.lines_of(table_, row->second).size() > recorded.calls.size();
   }
 
   [[nodiscard]] bool fails_if_less(const RowKey& key) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <set>
 #include <string>
@@ -29,6 +30,9 @@ struct RecordedRow {
 
   static constexpr auto fields() {
     return std::tuple(Field{"amount", &RecordedRow::amount}, Field{"calls", &RecordedRow::calls});
+  }
+  [[nodiscard]] bool has_unknown_calls() const {
+    return std::any_of(calls.begin(), calls.end(), [](const CallCount& it) { return it.function.empty(); });
   }
 };
 

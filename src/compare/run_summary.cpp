@@ -66,7 +66,7 @@ class Summarizer {
     const bool belongs_to_ignored =
         event.cause && !event.misplaced && ignored_copies_.count({event.region, *event.cause}) != 0;
     if (belongs_to_ignored || is_ignored(matcher_, row, options_, Measure::count)) {
-      if (event.kind == Kind::copy || event.kind == Kind::fill) ignored_copies_.emplace(event.region, event.action());
+      if (event.is_copy_or_fill()) ignored_copies_.emplace(event.region, event.action());
       return;
     }
     if (totals.count == 0) return;

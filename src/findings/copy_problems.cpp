@@ -54,7 +54,7 @@ std::string how_not_to_block(const RowShare& copy) {
 void find_blocking_copies(Diagnosis& line) {
   const Shares fences =
       line.shares([](const Event& it) { return it.is_global_fence() && starts_with(it.label, "Kokkos::deep_copy: "); });
-  const Shares copies = line.shares([](const Event& it) { return it.kind == Kind::copy || it.kind == Kind::fill; });
+  const Shares copies = line.shares([](const Event& it) { return it.is_copy_or_fill(); });
   if (!fences.repeat() || copies.empty()) return;
   const RowShare& largest = copies.largest();
   Problem& problem = line.report(ProblemKind::blocking_copy, copies);

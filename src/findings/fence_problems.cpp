@@ -78,7 +78,7 @@ Instances instances_waited_for(const Diagnosis& line) {
     for (const Occurrence& occurrence : order.events) {
       const Event& event = line.table().event(occurrence.row);
       if (event.kind == Kind::kernel) busy.emplace(event.backends.front(), event.instance);
-      is_copying |= event.kind == Kind::copy || event.kind == Kind::fill;
+      is_copying |= event.is_copy_or_fill();
       if (event.kind != Kind::fence) continue;
       if (!event.is_global_fence()) {
         busy.erase({event.backends.front(), event.instance});

@@ -21,7 +21,7 @@ LineCost cost_of(const std::vector<RowShare>& shares) {
   std::int64_t of_copies_ns = 0;
   for (const RowShare& share : shares) {
     const Kind kind = share.event->kind;
-    const bool copies = kind == Kind::copy || kind == Kind::fill;
+    const bool copies = share.event->is_copy_or_fill();
     cost.copies += copies ? share.count : 0;
     cost.fences += kind == Kind::fence ? share.count : 0;
     cost.kernels += kind == Kind::kernel ? share.count : 0;

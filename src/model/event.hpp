@@ -107,6 +107,7 @@ struct Event {
   }
 
   [[nodiscard]] bool is_global_fence() const { return kind == Kind::fence && instance == 0; }
+  [[nodiscard]] bool is_copy_or_fill() const { return kind == Kind::copy || kind == Kind::fill; }
   [[nodiscard]] bool crosses_spaces() const { return kind == Kind::copy && space != source_space; }
   [[nodiscard]] Action action() const;
 };

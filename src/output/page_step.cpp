@@ -17,7 +17,7 @@ Lane lane_of(const Event& event) {
   if (event.kind == Kind::kernel || (event.kind == Kind::fence && !event.is_global_fence())) {
     return {1, backend_names()[event.backends.front()] + " " + std::to_string(event.instance)};
   }
-  if (event.kind == Kind::copy || event.kind == Kind::fill) return {2, "Copies, fills"};
+  if (event.is_copy_or_fill()) return {2, "Copies, fills"};
   return event.kind == Kind::mpi_call ? Lane(3, "MPI") : Lane(0, "Host");
 }
 

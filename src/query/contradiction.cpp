@@ -50,7 +50,7 @@ Choices choices_for(const Query& query) {
     if (filter->kind == FilterKind::at) choices.paths.push_back(filter->texts);
   }
   for (const KindTraits& kind : kinds) {
-    if ((selectors[query.subject].event_kinds & set_of(kind.key)) != 0) choices.kinds.push_back(kind.key);
+    if (selectors[query.subject].has_kind(kind.key)) choices.kinds.push_back(kind.key);
   }
   return choices;
 }
@@ -96,7 +96,7 @@ bool might_select(const Query& query, const Event& event, const Path& path) {
 bool can_select(const Query& query) {
   constexpr std::size_t most_tries = 50'000;
   const Choices choices = choices_for(query);
-  const bool has_source = (selectors[query.subject].event_kinds & set_of(Kind::copy)) != 0;
+  const bool has_source = selectors[query.subject].has_kind(Kind::copy);
   for (std::size_t attempt = 0; attempt < most_tries; ++attempt) {
     std::size_t number = attempt;
     Event event;

@@ -14,7 +14,7 @@ namespace {
 
 bool is_about(const Query& query, const Event& event) {
   const SelectorTraits& traits = selectors[query.subject];
-  if ((traits.event_kinds & set_of(event.kind)) == 0) return false;
+  if (!traits.has_kind(event.kind)) return false;
   if (query.subject == SelectorKind::peak_bytes)
     return (event.kind == Kind::held_at_space_peak) == query.has(FilterKind::to);
   return traits.narrow == nullptr || traits.narrow(event);

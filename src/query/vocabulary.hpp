@@ -40,6 +40,8 @@ struct SelectorTraits {
   std::string_view name{};
   unsigned event_kinds = 0;         ///< The kinds of rows that it counts.
   EventPredicate narrow = nullptr;  ///< If set, only those of them for which this holds.
+
+  [[nodiscard]] constexpr bool has_kind(Kind kind) const { return (event_kinds & set_of(kind)) != 0; }
 };
 
 inline constexpr auto selectors = traits_table<SelectorTraits>({

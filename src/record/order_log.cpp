@@ -9,7 +9,7 @@ namespace kbudget::detail {
 void OrderLog::note_fence_of_copy() {
   std::size_t place = added_;
   const Node* const copy = event_before(place);
-  if (copy == nullptr || (copy->event.kind != Kind::copy && copy->event.kind != Kind::fill)) return;
+  if (copy == nullptr || !copy->event.is_copy_or_fill()) return;
   const Details* const of_copy = details_at(place);
   const Node* const fence = event_before(place);
   if (fence == nullptr || fence->role != FenceRole::ordinary) return;

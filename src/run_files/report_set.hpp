@@ -13,8 +13,6 @@ namespace kbudget::detail {
 /// The reports of one job, one for each rank. It reads a report when asked, and keeps only a few in memory.
 class ReportSet final : public CountsSource {
  public:
-  using IfSeveralJobs = detail::IfSeveralJobs;
-
   /// `path` is a folder, or one report. An empty `job` stands for whichever is there. Throws `Untrustworthy` unless
   /// every rank of the job has exactly one report, and Kokkos was finalized in each.
   ReportSet(const std::string& path, const std::string& job, IfSeveralJobs policy);
