@@ -11,6 +11,10 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# 0 makes one file of each target: a third less work for a build from scratch, and more after each change.
+if(NOT CMAKE_UNITY_BUILD_BATCH_SIZE EQUAL 0)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 14)
+endif()
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)

@@ -6,6 +6,6 @@ function(kbudget_drop_memory_tracking_if_unwanted target)
   if((DEFINED KBUDGET_TRACK_MEMORY AND NOT KBUDGET_TRACK_MEMORY) OR
      "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}} ${options}" MATCHES "-fsanitize=[a-z,-]*(address|thread|memory|leak)")
     set_target_properties(${target} PROPERTIES INTERFACE_COMPILE_OPTIONS "" INTERFACE_COMPILE_DEFINITIONS ""
-                          INTERFACE_LINK_LIBRARIES kbudget::simulated_gpu_runtime)
+                          INTERFACE_LINK_LIBRARIES kbudget::callback_setters)
   endif()
 endfunction()

@@ -30,7 +30,7 @@ function(_kbudget_how_compiled result target)
     set(how NO_KOKKOS)
     get_property(libraries TARGET ${target} PROPERTY LINK_LIBRARIES)
     _kbudget_reached(reached FALSE ${libraries})
-    if(";${reached};" MATCHES ";kbudget(::|_)simulated_gpu;")
+    if(";${reached};" MATCHES ";kbudget(::|_)simulated_gpu(_of_project)?;")
       set(how WITH)
     elseif(";${reached};" MATCHES ";(Kokkos::)?kokkos(core)?;")
       set(how WITHOUT)
@@ -43,7 +43,7 @@ endfunction()
 function(_kbudget_check_program program)
   get_property(libraries TARGET ${program} PROPERTY LINK_LIBRARIES)
   _kbudget_reached(parts TRUE ${libraries})
-  if(NOT ";${parts};" MATCHES ";kbudget(::|_)simulated_gpu;")
+  if(NOT ";${parts};" MATCHES ";kbudget(::|_)simulated_gpu(_of_project)?;")
     return()
   endif()
   get_property(warned GLOBAL PROPERTY _kbudget_warned_of_tpetra)
@@ -63,7 +63,7 @@ function(_kbudget_check_program program)
       message(FATAL_ERROR "${program} would mix code that is built with and without the simulated GPU: ${part} uses "
         "Kokkos without it. They would disagree on the default execution and memory space, so the result is "
         "undefined.\nLink ${part} to kbudget::simulated_gpu too, or configure a second build folder with\n"
-        "  -DKokkos_DIR=$(kbudget --simulated-gpu)\n"
+        "  $(kbudget --cmake-args)\n"
         "If ${part} never uses a default space, set its property KBUDGET_IGNORES_DEFAULT_SPACE.")
     endif()
   endforeach()

@@ -21,16 +21,24 @@ foreach(target kbudget_tool kbudget_mpi_preload)
     install(TARGETS ${target} DESTINATION ${CMAKE_INSTALL_LIBDIR})
   endif()
 endforeach()
-if(KBUDGET_HAVE_KOKKOS)
-  install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE FILES_MATCHING PATTERN "*.hpp")
+if(KBUDGET_HAVE_KOKKOS OR KBUDGET_HAVE_SIMULATED_GPU_DRIVER)
+  install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE PATTERN "*.in" EXCLUDE)
 endif()
 
 configure_package_config_file(cmake/kbudgetConfig.cmake.in kbudgetConfig.cmake
                               INSTALL_DESTINATION ${kbudget_package_folder})
 write_basic_package_version_file(kbudgetConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+if(KBUDGET_HAVE_SIMULATED_GPU_DRIVER)
+  set(files_of_simulated_gpu cmake/KbudgetForProject.cmake cmake/KbudgetSimulatedGpu.cmake cmake/KbudgetHeaders.cmake
+      cmake/KbudgetEveryKokkos.cmake cmake/KbudgetMemoryTracking.cmake cmake/KbudgetMixedLinking.cmake)
+  foreach(module modules/CMakeDetermineCUDACompiler.cmake modules/FindCUDAToolkit.cmake)
+    install(FILES cmake/${module} DESTINATION ${kbudget_package_folder}/modules)
+    configure_file(cmake/${module} ${kbudget_built_package}/${module} COPYONLY)
+  endforeach()
+endif()
 foreach(file ${PROJECT_BINARY_DIR}/kbudgetConfig.cmake ${PROJECT_BINARY_DIR}/kbudgetConfigVersion.cmake
              cmake/KbudgetAddTest.cmake cmake/KbudgetGateTests.cmake cmake/KbudgetGateInCTest.cmake
-             cmake/KbudgetMemoryTracking.cmake cmake/KbudgetMixedLinking.cmake)
+             ${files_of_simulated_gpu})
   install(FILES ${file} DESTINATION ${kbudget_package_folder})
   get_filename_component(name ${file} NAME)
   configure_file(${file} ${kbudget_built_package}/${name} COPYONLY)

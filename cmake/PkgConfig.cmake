@@ -109,10 +109,11 @@ function(kbudget_install_pc_file component target)
     list(APPEND standards ${values})
   endforeach()
 
-  # A flag for the standard would also lower a newer one that a Makefile has chosen, so it comes only when it must.
+  # A flag for the standard would also lower a newer one that a Makefile has chosen, so it comes only when it must:
+  # not every compiler has more than C++17 by default.
   foreach(standard 26 23 20 17)
     if(cxx_std_${standard} IN_LIST standards)
-      if(CMAKE_CXX_STANDARD_DEFAULT LESS standard OR CMAKE_CXX_STANDARD_DEFAULT EQUAL 98)
+      if(standard GREATER 17 OR CMAKE_CXX_STANDARD_DEFAULT LESS standard OR CMAKE_CXX_STANDARD_DEFAULT EQUAL 98)
         list(APPEND cflags ${CMAKE_CXX${standard}_STANDARD_COMPILE_OPTION})
       endif()
       break()
@@ -141,7 +142,8 @@ Libs: @link_options@ @libraries@
 endfunction()
 
 get_property(flags_of_tpetra_node GLOBAL PROPERTY KBUDGET_TRACKING_FLAGS)
-set(flags_of_simulated_gpu "-I\${includedir}/kbudget/simulated_gpu/as_default" ${flags_of_tpetra_node})
+get_property(flags_of_simulated_gpu GLOBAL PROPERTY KBUDGET_DEFAULT_SPACE_FLAGS)
+list(APPEND flags_of_simulated_gpu ${flags_of_tpetra_node})
 foreach(component kbudget simulated_device simulated_gpu tpetra_node mpi mpi_calls gtest gtest_main teuchos)
   get_property(target GLOBAL PROPERTY KBUDGET_TARGET_${component})
   if(target)

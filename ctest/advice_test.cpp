@@ -65,7 +65,7 @@ TEST_F(Advice, IsRightForASendWithAKernelInFlight) { follow("advice", "unfenced_
 
 TEST_F(Advice, ComesFirstAndFollowsTheSelection) {
   const std::string out = run(0, "kbudget run -- advice blocking_copy | tail -n +2");
-  EXPECT_TRUE(kbudget::detail::starts_with(out, "Findings\n 1. advice.cpp:")) << out;
+  EXPECT_TRUE(kbudget::detail::starts_with(out, cpu_build_line + std::string("Findings\n 1. advice.cpp:"))) << out;
   EXPECT_HAS(run(0, "kbudget show kbudget-reports --select 'fills()'"), "blocking deep_copy in a loop, 10 times");
   EXPECT_HAS(run(0, "kbudget show kbudget-reports --select 'allocations()'"), "Findings: none");
 }

@@ -65,8 +65,9 @@ TEST_F(Gate, NeverPassesOrUpdatesAfterAnUntrustworthyRun) {
       {"workload start signal-parent", "killed by signal 15"},
       {"true", "never loaded kbudget's tool"},
       {"no-such-program", "cannot start \"no-such-program\""},
-      {"workload steal-fences", "replaced kbudget's fence callback"},
-      {"workload copy:a steal-copies copy:a", "replaced kbudget's deep_copy callback"},
+      {"workload steal-fences", "replaced kbudget's begin_fence callback"},
+      {"workload copy:a steal-copies copy:a", "replaced kbudget's begin_deep_copy callback"},
+      {"static_kokkos", "replaced kbudget's allocate_data callback"},
       {"sh -c 'workload start; workload start'", "reports from several runs"},
       {"env KBUDGET_TIME=maybe workload start", "use off, host or fenced"},
       {"env OMPI_COMM_WORLD_RANK=1 OMPI_COMM_WORLD_SIZE=3 workload start", "no report from ranks 0, 2 of 3"},
@@ -131,7 +132,7 @@ TEST_F(Gate, RefusesBadInputBeforeItStartsTheProgram) {
 TEST_F(Gate, PassesArgumentsAndOutputThroughWithoutColour) {
   folder.write("b", "kbudget 1\nfences() == 0\n");
   EXPECT_EQ(run(0, "kbudget check b -- workload start 'print:$HOME; *  --update'"),
-            "$HOME; *  --update\nb: 1 budget holds\n");
+            std::string("$HOME; *  --update\nb: 1 budget holds\n") + cpu_build_line);
 }
 
 TEST_F(Gate, ColoursOnlyATerminal) {
@@ -233,9 +234,8 @@ TEST_F(Gate, LetsALinkedCounterSpanKokkosWholeLife) {
   folder.write("b", "kbudget 1\nfences().user() == 1\n");
   EXPECT_HAS(run(0, "counted_workload count fence:f finalize check:b"), "library: all budgets hold");
   EXPECT_HAS(run(9, "counted_workload start finalize count"), "Kokkos is finalized");
-  // A loaded tool takes every slot when Kokkos starts.
-  EXPECT_HAS(run(0, "kbudget check b -- counted_workload count fence:f check:b"),
-             "library: the counts cannot be trusted");
+  // The loaded tool takes every slot when Kokkos starts, and hands the events on.
+  EXPECT_HAS(run(0, "kbudget check b -- counted_workload count fence:f check:b"), "library: all budgets hold");
 }
 
 TEST_F(Gate, LosesNoFileToItsResults) {

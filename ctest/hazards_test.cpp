@@ -15,7 +15,42 @@ TEST_F(Hazards, KeepBothUsesAndTheirWasteThroughAReport) {
 }
 
 TEST_F(Hazards, AreRefusedWhereMemoryIsNotTracked) {
-  EXPECT_HAS(run(3, check + "smoother"), "hazards() needs the simulated GPU;");
+  EXPECT_HAS(run(3, check + "smoother"), "hazards() needs the simulated GPU, and this is a CPU build;");
   EXPECT_HAS(run(3, "KBUDGET_OBSERVE=none " + check + "hazard_example"), "memory tracking, which is off");
   EXPECT_HAS(run(2, "KBUDGET_OBSERVE=some hazard_example"), "must be one of: all, sample, none");
+}
+
+TEST_F(Hazards, AreRefusedIfNothingInTheWholeRunUsedTheDevice) {
+  folder.write("b", "kbudget 2\nhazards() == 0\n");
+  EXPECT_HAS(run(3, "kbudget check b -- workload_on_gpu kernel:k"), "nothing in this run used the simulated GPU");
+  run(0, "kbudget check b -- workload_on_gpu default-kernel:k");
+  const std::string shown = run(0, "kbudget run -- workload_on_gpu kernel:k");
+  EXPECT_HAS(shown, "Findings: none (nothing in this run used the simulated GPU)");
+  EXPECT_HAS(shown, "on SimulatedGPU (unused)");
+
+  const std::string suite = "kbudget check b --suite -- sh -c 'workload_on_gpu kernel:k && workload_on_gpu ";
+  EXPECT_HAS(run(3, suite + "start'"), "nothing in this run used the simulated GPU");
+  run(0, suite + "default-kernel:k'");
+
+  const std::string ranks =
+      "kbudget check b -- sh -c 'export OMPI_COMM_WORLD_SIZE=2; OMPI_COMM_WORLD_RANK=0 workload_on_gpu start && "
+      "OMPI_COMM_WORLD_RANK=1 workload_on_gpu ";
+  run(3, ranks + "start'");
+  run(0, ranks + "default-kernel:k'");
+}
+
+TEST_F(Hazards, AreListedEvenIfTheCountsCannotBeTrusted) {
+  for (const std::string& command : {check, std::string("kbudget run -- ")}) {
+    const std::string text = run(3, command + "env KBUDGET_TIME=maybe hazard_example");
+    EXPECT_HAS(text, "cannot be trusted");
+    EXPECT_HAS(text, "hazard_example.cpp:15: stale");
+  }
+}
+
+TEST_F(Hazards, ACpuBuildIsCalledOneFirst) {
+  const std::string line = cpu_build_line;
+  EXPECT_EQ(sh("kbudget run -- workload kernel:k").out.rfind(line, 0), 0U);
+  EXPECT_EQ(run(0, "kbudget check b --update -- workload kernel:k 2>&1").rfind(line, 0), 0U);
+  EXPECT_EQ(run(0, "kbudget check c --update --suite -- workload kernel:k 2>&1").rfind(line, 0), 0U);
+  EXPECT_LACKS(run(0, "kbudget run -- workload_on_gpu default-kernel:k"), line);
 }

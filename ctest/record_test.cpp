@@ -32,7 +32,7 @@ TEST_F(Record, BlamesTheNewLineAndNothingElse) {
 TEST_F(Record, GivesTheSameLinesAndNumbersAsADiff) {
   run(0, check("stepper 100", "--update -o before"));
   const std::string out = run(1, check("stepper 100 rare_fence", "-o after"));
-  EXPECT_EQ(run(1, "kbudget diff before after --html d.html") + "b: 1 change from the record\n", out);
+  EXPECT_EQ(run(1, "kbudget diff before after --html d.html") + "b: 1 change from the record\n" + cpu_build_line, out);
   EXPECT_HAS(folder.read("d.html"), line("rare_fence") + ": new");
   EXPECT_EQ(nlohmann::json::parse(run(1, "kbudget diff before after --json"))["changes"][0]["rows"][0]["by"], 4);
 }

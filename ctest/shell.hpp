@@ -8,6 +8,9 @@
 #include "support/expectations.hpp"
 #include "support/folder.hpp"
 
+inline constexpr const char* cpu_build_line =
+    "This is a CPU build. For the simulated GPU, configure with $(kbudget --cmake-args).\n";
+
 struct Result {
   int code;
   std::string out;

@@ -1,3 +1,5 @@
+#include <nlohmann/json.hpp>
+
 #include "shell.hpp"
 
 using Teuchos = Shell;
@@ -35,9 +37,16 @@ TEST_F(Tpetra, RegressionIsBlamedOnItsTwoLines) {
   }
 }
 
-TEST_F(Tpetra, TimersThatTakeTheCallbacksAreNoticed) {
-  folder.write("b", "kbudget 1\nfences() >= 0\n");
+TEST_F(Tpetra, TimersThatSetTheCallbacksLoseKbudgetNoEvent) {
+  const auto totals = [&](const std::string& settings) {
+    run(0, "rm -rf reports && " + settings + " kbudget run -o reports -- $MPIRUN 1 solver stray");
+    const auto all = nlohmann::json::parse(run(0, "kbudget show reports --json"))["totals"];
+    return nlohmann::json::array({all.at("copies"), all.at("fills"), all.at("fences"), all.at("kernels")});
+  };
+  const auto untimed = totals("");
   for (const std::string what : {"FENCE", "DEEP_COPY", "FUNCTIONS"}) {
-    EXPECT_HAS(run(3, "TPETRA_TIME_KOKKOS_" + what + "=1 kbudget check b -- $MPIRUN 1 solver"), "replace");
+    EXPECT_EQ(totals("TPETRA_TIME_KOKKOS_" + what + "=1"), untimed) << what;
+    // Each timer is a region.
+    EXPECT_HAS(run(0, "kbudget show reports --json"), "\"Kokkos::");
   }
 }

@@ -11,7 +11,6 @@ include_directories(. ../include ${PROJECT_BINARY_DIR}/include)
 # It builds several times faster. Tools that read the compile commands need one for each file.
 if(NOT CMAKE_EXPORT_COMPILE_COMMANDS AND NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
-  set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 endif()
 add_compile_options(-fno-semantic-interposition)
 if(KBUDGET_STRICT)
@@ -61,8 +60,10 @@ add_library(kbudget_core OBJECT
   output/profile.cpp output/profile_text.cpp output/report.cpp output/update_text.cpp output/verdict.cpp
   probes/trap_options.cpp)
 target_compile_features(kbudget_core PUBLIC cxx_std_17)
-# One unity file for each folder.
-set_target_properties(kbudget_core PROPERTIES UNITY_BUILD_MODE GROUP)
+if(NOT CMAKE_UNITY_BUILD_BATCH_SIZE EQUAL 0)
+  # One unity file for each folder.
+  set_target_properties(kbudget_core PROPERTIES UNITY_BUILD_MODE GROUP)
+endif()
 get_target_property(core_sources kbudget_core SOURCES)
 foreach(source IN LISTS core_sources)
   get_filename_component(folder ${source} DIRECTORY)
@@ -94,7 +95,7 @@ if(KBUDGET_HAVE_SIMULATED_DEVICE)
   kbudget_component(simulated_device kbudget_simulated_device)
 endif()
 
-if(KBUDGET_HAVE_SIMULATED_GPU)
+if(KBUDGET_HAVE_SIMULATED_GPU_DRIVER)
   add_subdirectory(simulated_gpu)
 endif()
 
@@ -160,7 +161,7 @@ if(KBUDGET_HAVE_COMMAND)
 
   # This and `kbudget_cli` leave out the entry points, so that unit tests can link them.
   add_library(kbudget_tool_parts STATIC tool/callback_monitor.cpp tool/case_counter.cpp tool/test_name.cpp tool/launcher.cpp
-    tool/next_tool.cpp tool/process_counter.cpp tool/timeline.cpp tool/typical_step.cpp)
+    tool/kokkos_slots.cpp tool/setter_redirection.cpp tool/next_tool.cpp tool/process_counter.cpp tool/timeline.cpp tool/typical_step.cpp)
   target_link_libraries(kbudget_tool_parts PUBLIC kbudget_reports)
   add_library(kbudget_tool MODULE tool/entry_points.cpp $<TARGET_OBJECTS:kbudget_core>)
   target_link_libraries(kbudget_tool PRIVATE kbudget_tool_parts)

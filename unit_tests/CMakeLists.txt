@@ -3,7 +3,6 @@ add_compile_options(-O0 -g1)
 include_directories(. ../src ../include)
 if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
   set(CMAKE_UNITY_BUILD ON)
-  set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 endif()
 
 add_compile_definitions(KBUDGET_APPROVED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/output/approved")

@@ -2,6 +2,7 @@
 //
 // Each argument is `[RANK@][TIMES*]ACTION[:LABEL]`. Kokkos starts at the first action that needs it.
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <Kokkos_Core.hpp>
@@ -42,6 +43,21 @@ View bare(Label label, std::size_t size = 8) {
   return View(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), size);
 }
 
+// As a library would that is loaded later: its calls cannot be intercepted.
+template <class Callback>
+void set_unseen(const char* symbol, void (*setter)(Callback), std::common_type_t<Callback> callback) {
+  void* const found = dlsym(RTLD_DEFAULT, (std::string("_ZN6Kokkos5Tools12Experimental") + symbol).c_str());
+  (found == nullptr ? setter : reinterpret_cast<void (*)(Callback)>(found))(callback);
+}
+
+void set_own_callbacks(Label /*label*/) {
+  tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t) {
+    std::cout << "own allocation " << label << '\n';
+  });
+  tools::set_push_region_callback([](const char* label) { std::cout << "own region " << label << '\n'; });
+  tools::set_finalize_callback([] { std::cout << "own finalize\n"; });
+}
+
 void finalize_kokkos() {
   held.clear();
   if (Kokkos::is_initialized()) Kokkos::finalize();
@@ -67,15 +83,27 @@ Actions kokkos_actions() {
          std::uint32_t id = 0;
          Kokkos::Profiling::createProfileSection(label, &id);
        }},
+      {"default-kernel", [](Label label) { Kokkos::parallel_for(label, 1, Spin()); }},
+      {"own-callbacks", set_own_callbacks},
+      {"pause", [](Label) { tools::pause_tools(); }},
+      {"resume", [](Label) { tools::resume_tools(); }},
       {"steal-fences",
-       [](Label) { tools::set_begin_fence_callback([](const char*, std::uint32_t, std::uint64_t*) {}); }},
+       [](Label) {
+         set_unseen("24set_begin_fence_callbackEPFvPKcjPmE", tools::set_begin_fence_callback,
+                    [](const char*, std::uint32_t, std::uint64_t*) {});
+       }},
       {"steal-copies",
-       [](Label) { tools::set_begin_deep_copy_callback(nullptr), tools::set_end_deep_copy_callback(nullptr); }},
+       [](Label) {
+         set_unseen("26set_end_deep_copy_callbackEPFvvE", tools::set_end_deep_copy_callback, nullptr),
+             set_unseen("28set_begin_deep_copy_callbackEPFv28Kokkos_Profiling_SpaceHandlePKcPKvS2_S4_S6_mE",
+                        tools::set_begin_deep_copy_callback, nullptr);
+       }},
   };
 }
 
 Actions other_actions() {
   return {
+      {"early-callbacks", set_own_callbacks},
       {"finalize", [](Label) { finalize_kokkos(); }},
       {"exit", [](Label code) { std::_Exit(std::stoi(code)); }},
       {"kill", [](Label) { std::raise(SIGKILL); }},

@@ -13,6 +13,7 @@ void RankTotals::add(const RankTotals& other) {
   possible.add(other.possible);
   unanswerable += other.unanswerable;
   unknown_names &= other.unknown_names;
+  device_users += other.device_users;
 }
 
 HeldCounts& HeldCounts::operator+=(const HeldCounts& other) {

@@ -18,6 +18,7 @@ struct RankTotals {
   RankStats possible;                               ///< The counts, widened by each rank's `Doubt`.
   std::int64_t unanswerable = 0;                    ///< Ranks that cannot answer.
   std::uint64_t unknown_names = ~std::uint64_t{0};  ///< To every rank.
+  std::int64_t device_users = 0;  ///< Not 0 if a rank is not known to have left the simulated GPU unused.
 
   void add(const RankTotals& other);
 };

@@ -12,19 +12,19 @@ namespace kbudget::detail {
 namespace {
 
 // Rows that read the same in a message.
-struct Entry {
+struct MergedRow {
   RowIndex region = top_level;
   ExplainedRow row;
   Totals totals;
 };
 
-std::vector<Entry> entries_of(const Table& table, const Query& query, const std::vector<Cell>& cells) {
+std::vector<MergedRow> entries_of(const Table& table, const Query& query, const std::vector<Cell>& cells) {
   const bool about_order = query.has(FilterKind::needless) || query.has(FilterKind::unfenced);
-  std::map<std::tuple<RowIndex, Action, SharedValue<Action>>, Entry> merged;
+  std::map<std::tuple<RowIndex, Action, SharedValue<Action>>, MergedRow> merged;
   for (const Cell& cell : cells) {
     const auto& [event, totals] = table.rows()[cell.row];
     const SharedValue<Action> cause = about_order || !event.misplaced ? event.cause : SharedValue<Action>();
-    Entry& entry = merged[{event.region, event.action(), cause}];
+    MergedRow& entry = merged[{event.region, event.action(), cause}];
     entry.region = event.region;
     entry.row.action = event.action();
     entry.row.cause = cause;
@@ -32,12 +32,12 @@ std::vector<Entry> entries_of(const Table& table, const Query& query, const std:
     entry.row.value += cell.value;
     entry.totals.add(totals);
   }
-  std::vector<Entry> entries;
+  std::vector<MergedRow> entries;
   for (auto& [key, entry] : merged) {
     if (entry.row.value != 0) entries.push_back(std::move(entry));
   }
   std::stable_sort(entries.begin(), entries.end(),
-                   [](const Entry& a, const Entry& b) { return a.row.value > b.row.value; });
+                   [](const MergedRow& a, const MergedRow& b) { return a.row.value > b.row.value; });
   return entries;
 }
 
@@ -141,11 +141,11 @@ Explanation MissExplainer::explain_visits(const Rule& rule) {
 
 RowList MissExplainer::list(const Query& query, const std::vector<Cell>& cells, bool as_changes) {
   const Table& table = matcher_.table();
-  std::vector<Entry> entries = entries_of(table, query, cells);
+  std::vector<MergedRow> entries = entries_of(table, query, cells);
   RowList listed;
   listed.are_changes = as_changes;
   listed.of_difference = table.run.is_difference;
-  for (Entry& entry : entries) {
+  for (MergedRow& entry : entries) {
     if (listed.rows.size() == most_rows_) break;
     entry.row.path = table.path(entry.region);
     entry.row.events = entry.totals.count;

@@ -23,6 +23,7 @@ void RuleEvaluation::add_ranks(const NumberSet& alike, const Table& table) {
   if (table.run.idle_since_reset)
     faults_["nothing was measured since the reset; call start() before the work"].add(alike);
   run.unanswerable = static_cast<std::int64_t>(faults_.size());
+  if (!table.run.device_unused) ++run.device_users;
   Matcher matcher(table);
   RuleNotes notes(table);
   for (std::size_t i = 0; i < rules_.size(); ++i) add_rule(alike, i, matcher, notes);
@@ -74,9 +75,16 @@ bool RuleEvaluation::needs_missing_ranks(std::size_t rule) const {
   return rules_[rule].query.reduction != Reduction::none && !ranks_.is_whole_job();
 }
 
+// A hazard between host code and MPI is a true one even so.
+bool RuleEvaluation::needs_unused_device(std::size_t rule) const {
+  return rules_[rule].query.subject == SelectorKind::hazards && totals_.back().device_users == 0 &&
+         allows(rule, totals_[rule].counts);
+}
+
 bool RuleEvaluation::holds(std::size_t rule) const {
   const RankTotals& found = totals_[rule];
-  if (found.unanswerable > 0 || found.unknown_names != 0 || needs_missing_ranks(rule)) return false;
+  if (found.unanswerable > 0 || found.unknown_names != 0 || needs_missing_ranks(rule) || needs_unused_device(rule))
+    return false;
   return allows(rule, found.counts) && allows(rule, found.possible);
 }
 
@@ -109,6 +117,8 @@ RuleResult RuleEvaluation::result(std::size_t rule) const {
     result.problems = problems_.at(rule);
   } else if (needs_missing_ranks(rule)) {
     result.problems = {{"this needs all ranks; use mpi::check, KBUDGET_EXPECT_ALL or KBUDGET_TEST_ALL", {}}};
+  } else if (needs_unused_device(rule)) {
+    result.problems = {{unused_device_problem, {}}};
   } else if (totals_[rule].unknown_names == 0 && allows(rule, counts)) {
     result.problems = doubts_.at(rule);
   }

@@ -34,6 +34,7 @@ class RuleEvaluation {
   void add_rule(const NumberSet& alike, std::size_t index, Matcher& matcher, RuleNotes& notes);
   [[nodiscard]] bool allows(std::size_t rule, const RankStats& counts) const;
   [[nodiscard]] bool needs_missing_ranks(std::size_t rule) const;
+  [[nodiscard]] bool needs_unused_device(std::size_t rule) const;
 
   const CountsSource& ranks_;
   const std::vector<Rule>& rules_;

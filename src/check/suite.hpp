@@ -38,6 +38,7 @@ struct SuiteTest {
 struct Suite {
   std::vector<SuiteTest> tests;  ///< By name.
   std::int64_t launches = 0;     ///< Of programs, on any number of ranks.
+  bool used_device = false;      ///< Whether any test used the simulated GPU.
   bool has_cases = false;
 };
 

@@ -6,6 +6,8 @@
 #include "check/judge.hpp"
 #include "cli/commands.hpp"
 #include "cli/shown_reports.hpp"
+#include "output/findings_text.hpp"
+#include "output/profile_text.hpp"
 #include "output/update_text.hpp"
 #include "run_files/json_values.hpp"
 #include "run_files/suite_reports.hpp"
@@ -38,6 +40,18 @@ Reported load(const Gate& gate, const FinishedRun& run, const std::vector<std::s
     if (run.failure.empty() && gate.must_be_suite) throw;
   }
   return {run.reports(), {}, ""};
+}
+
+void print_if_cpu_build(const Reported& reported) {
+  if (reported.program) {
+    std::cerr << describe_cpu_build(reported.program->counts(0).table().run);
+  } else if (!reported.suite.used_device && !reported.suite.tests.empty()) {
+    try {
+      std::cerr << describe_cpu_build(reported.suite.tests.front().runs().front().counts(0).table().run);
+    } catch (const Untrustworthy&) {
+      return;  // That test's result will say so.
+    }
+  }
 }
 
 // Returns the new file.
@@ -84,6 +98,18 @@ CountsOfResult counts_in(const Reported& reported) {
   };
 }
 
+void print_hazards_despite_faults(const CheckResults& results, const Reported& reported) {
+  for (const CheckResult& result : results) {
+    if (result.faults.empty()) continue;
+    try {
+      counts_in(reported)(result,
+                          [](const CountsSource& ranks) { std::cout << describe_hazards_despite_faults(ranks); });
+    } catch (const Untrustworthy&) {
+      continue;  // The reports cannot be read, which the result says.
+    }
+  }
+}
+
 // For a suite that something else starts. The job has a fixed name, so the folder must be a new one.
 ExitCode print_environment(const CheckOptions& options) {
   const Gate gate = Gate::parse(options.gate, options.run.mpi_calls);
@@ -111,6 +137,7 @@ ExitCode check_command(const CheckOptions& options) {
     if (options.reports.empty() && run.folder.empty()) run.folder = scratch.emplace().path();
     reported = load(gate, options.reports.empty() ? run_counted(run) : FinishedRun{options.reports, options.job, ""},
                     run.command);
+    print_if_cpu_build(reported);
     results = gate.update ? update_and_evaluate(gate, reported) : evaluate(gate.document, gate, reported);
   } catch (const Untrustworthy& error) {
     results = {failed_because(error.what())};
@@ -118,6 +145,7 @@ ExitCode check_command(const CheckOptions& options) {
     options.results.write({failed_because(error.what())}, budget);
     throw;
   }
+  print_hazards_despite_faults(results, reported);
   print_result(results, budget);
   options.results.write(results, budget, counts_in(reported));
   if (!are_conclusive(results)) return ExitCode::untrustworthy;

@@ -101,6 +101,14 @@ std::string simulated_gpu_path() {
       .parent_path();
 }
 
+std::string cmake_argument() {
+  const std::string file = library_beside("cmake/kbudget/KbudgetForProject.cmake",
+                                          "build kbudget with KBUDGET_WITH_SIMULATED_GPU_DRIVER=ON");
+  if (file.find_first_of(" \t") != std::string::npos)
+    std::cerr << "kbudget: note: this is one argument with a space in it, so write \"$(kbudget --cmake-args)\"\n";
+  return "-DCMAKE_PROJECT_INCLUDE=" + file;
+}
+
 FinishedRun run_counted(const RunOptions& options) {
   const std::string job = std::to_string(unix_time_ns()) + "-" + std::to_string(getpid());
   const Variables variables = counting_variables(options, job);

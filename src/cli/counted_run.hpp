@@ -26,6 +26,8 @@ std::string tool_path();
 
 /// The folder of the Kokkos package whose default execution space is the simulated GPU.
 std::string simulated_gpu_path();
+/// What puts a whole CMake project on the simulated GPU, with its own Kokkos.
+std::string cmake_argument();
 
 /// Where a command left its reports.
 struct FinishedRun {

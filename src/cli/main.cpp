@@ -20,6 +20,7 @@ struct Options {
   std::vector<std::string> passed_libraries;
   bool tool_path = false;
   bool simulated_gpu = false;
+  bool cmake_args = false;
 };
 
 void add_look_past(CLI::App& app, Options& options) {
@@ -137,8 +138,11 @@ ExitCode dispatch(int argc, char** argv) {
   CLI::App app("Tests how often a Kokkos program copies and synchronizes.", "kbudget");
   app.set_version_flag("--version", "kbudget " KBUDGET_VERSION_STRING);
   CLI::Option* tool = app.add_flag("--tool-path", options.tool_path, "Print the library for KOKKOS_TOOLS_LIBS");
-  app.add_flag("--simulated-gpu", options.simulated_gpu, "Print the Kokkos_DIR that builds for the simulated GPU")
-      ->excludes(tool);
+  CLI::Option* arguments =
+      app.add_flag("--cmake-args", options.cmake_args, "Print what puts a CMake project on the simulated GPU")
+          ->excludes(tool);
+  app.add_flag("--simulated-gpu", options.simulated_gpu, "Print a Kokkos_DIR with kbudget's own Kokkos on that GPU")
+      ->excludes(tool, arguments);
   app.require_subcommand(0, 1);
   const CLI::App* check = add_check(app, options);
   const CLI::App* run = add_run(app, options);
@@ -170,8 +174,13 @@ ExitCode dispatch(int argc, char** argv) {
   if (run->parsed()) return run_command(options.run, options.show);
   if (show->parsed()) return show_command(options.show);
   if (diff->parsed()) return diff_command(options.diff);
-  if (!options.tool_path && !options.simulated_gpu) throw Error("give one of check, run, show and diff; see --help");
-  std::cout << (options.tool_path ? tool_path() : simulated_gpu_path()) << '\n';
+  if (options.cmake_args) {
+    std::cout << cmake_argument() << '\n';
+  } else if (options.tool_path || options.simulated_gpu) {
+    std::cout << (options.tool_path ? tool_path() : simulated_gpu_path()) << '\n';
+  } else {
+    throw Error("give one of check, run, show and diff; see --help");
+  }
   return ExitCode::holds;
 }
 

@@ -1,6 +1,7 @@
 #include <iostream>
 #include <limits>
 
+#include "check/untrustworthy.hpp"
 #include "cli/commands.hpp"
 #include "cli/shown_reports.hpp"
 #include "findings/findings.hpp"
@@ -26,10 +27,17 @@ void show(const ReportSet& reports, const ShowOptions& options, const std::strin
     throw Error("there is no rank " + std::to_string(*options.rank) + "; the job has " +
                 reports.local().describe("rank"));
   }
-  if (options.rank) {
-    profile.add(*options.rank, reports.counts(*options.rank).table());
-  } else {
-    profile.add(reports);
+  ReportSet trusted = reports;
+  trusted.refuse_faults();
+  try {
+    if (options.rank) {
+      profile.add(*options.rank, trusted.counts(*options.rank).table());
+    } else {
+      profile.add(trusted);
+    }
+  } catch (const Untrustworthy&) {
+    if (!options.json) std::cout << describe_hazards_despite_faults(reports);
+    throw;
   }
   if (!options.page.path.empty()) write_page(options.page, title, profile);
   constexpr std::size_t all = std::numeric_limits<std::size_t>::max();
@@ -39,7 +47,8 @@ void show(const ReportSet& reports, const ShowOptions& options, const std::strin
   }
   const ReportOptions usual;
   const LineIndex index(profile.run());
-  std::cout << describe_findings(find_problems(index, profile.selected()), index,
+  std::cout << describe_cpu_build(profile.merged().run)
+            << describe_findings(find_problems(index, profile.selected()), index,
                                  options.top.value_or(usual_top_findings))
             << '\n'
             << describe_profile(profile, options.top.value_or(usual.top), options.depth.value_or(usual.depth));
@@ -50,9 +59,8 @@ void show(const ReportSet& reports, const ShowOptions& options, const std::strin
 ExitCode run_command(const RunOptions& options, const ShowOptions& shown) {
   Profile profile(parse_selection(shown.select));
   shown.page.require_writable();
-  ReportSet reports = run_counted(options).reports();
+  const ReportSet reports = run_counted(options).reports();
   if (!options.trace_file.empty()) merge_traces(reports, options.trace_file);
-  reports.refuse_faults();
   show(reports, shown, join(options.command, " "), std::move(profile));
   return ExitCode::holds;
 }
@@ -60,7 +68,7 @@ ExitCode run_command(const RunOptions& options, const ShowOptions& shown) {
 ExitCode show_command(const ShowOptions& options) {
   Profile profile(parse_selection(options.select));
   options.page.require_writable();
-  const ReportSet reports = load_reports_to_show(options.reports, options.job);
+  const ReportSet reports(options.reports, options.job, IfSeveralJobs::take_newest);
   print_note(reports);
   show(reports, options, options.reports, std::move(profile));
   return ExitCode::holds;

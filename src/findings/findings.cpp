@@ -18,9 +18,8 @@ double weight_of(const LineCost& cost) {
          (static_cast<double>(cost.allocations) * fences_per_allocation);
 }
 
-}  // namespace
-
-std::vector<Finding> find_problems(const LineIndex& index, const Query* select) {
+std::vector<Finding> find_with(std::initializer_list<void (*)(Diagnosis&)> finders, const LineIndex& index,
+                               const Query* select) {
   Matcher matcher(index.run().table());
   std::vector<Finding> findings;
   for (LineNumber line = 0; line < index.lines().size(); ++line) {
@@ -30,10 +29,7 @@ std::vector<Finding> find_problems(const LineIndex& index, const Query* select) 
       continue;
     }
     Diagnosis diagnosis(index, matcher, line);
-    for (const auto find : {find_hazards, find_waste, find_unfenced_sends, find_open_regions, find_fence_problems,
-                            find_repeated_allocations, find_copy_problems}) {
-      find(diagnosis);
-    }
+    for (const auto find : finders) find(diagnosis);
     Finding finding = std::move(diagnosis).finding();
     if (!finding.problems.empty()) findings.push_back(std::move(finding));
   }
@@ -46,5 +42,15 @@ std::vector<Finding> find_problems(const LineIndex& index, const Query* select) 
                    [&](const Finding& a, const Finding& b) { return urgency(a) < urgency(b); });
   return findings;
 }
+
+}  // namespace
+
+std::vector<Finding> find_problems(const LineIndex& index, const Query* select) {
+  return find_with({find_hazards, find_waste, find_unfenced_sends, find_open_regions, find_fence_problems,
+                    find_repeated_allocations, find_copy_problems},
+                   index, select);
+}
+
+std::vector<Finding> find_only_hazards(const LineIndex& index) { return find_with({find_hazards}, index, nullptr); }
 
 }  // namespace kbudget::detail

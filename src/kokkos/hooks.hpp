@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 // Puts kbudget's callbacks into Kokkos' slots and takes them out again. Calls must not overlap.
 
 namespace kbudget::detail {
@@ -8,7 +11,8 @@ namespace kbudget::detail {
 void install_hooks(bool timed, bool fenced);
 /// Gives back each slot that is still kbudget's.
 void remove_hooks();
-/// One bit for each `Channel` whose slot something else has taken since it was installed.
-unsigned replaced_channels();
+/// The names of the slots that something else has taken since they were installed. `channels` has a bit for each
+/// `Channel` that matters.
+std::vector<std::string> replaced_callbacks(unsigned channels);
 
 }  // namespace kbudget::detail

@@ -9,6 +9,7 @@
 #include "kbudget/error.hpp"
 #include "kbudget/simulated_gpu/default_space.hpp"
 #include "kokkos/hooks.hpp"
+#include "util/text.hpp"
 
 namespace kbudget::detail {
 namespace {
@@ -85,13 +86,13 @@ Counts Session::counts() {
 }
 
 void Session::note_replaced_callbacks() {
-  if (sessions().running.empty()) return;
-  const unsigned replaced = replaced_channels();
   for (Session* session : sessions().running) {
-    if ((session->recorder_.options().channels & replaced) == 0) continue;
-    session->recorder_.add_fault(
-        "something replaced kbudget's callbacks while it was counting; start other tools, such as Tpetra's counters "
-        "and timers, and Kokkos itself before the counter");
+    const std::vector<std::string> replaced = replaced_callbacks(session->recorder_.options().channels);
+    if (replaced.empty()) continue;
+    session->recorder_.add_fault("something replaced kbudget's callbacks while it was counting (" +
+                                 join(replaced, ", ") +
+                                 "); start other tools, such as Tpetra's counters and timers, and Kokkos itself "
+                                 "before the counter");
   }
 }
 

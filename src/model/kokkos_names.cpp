@@ -116,7 +116,7 @@ bool runs_on_device(const Event& event) {
   const bool host_can_write_header = is_host_space(event.space) || contains(event.space, "UVM") ||
                                      contains(event.space, "Managed") || contains(event.space, "Shared");
   return !backend_of_space(event.space).empty() && !host_can_write_header && !is_implied(event) &&
-         event.label != unlabeled_allocation;
+         event.label != unlabeled_allocation && event.label != "cudaMalloc";
 }
 
 bool is_implied(const Event& event) {

@@ -122,6 +122,7 @@ struct RunInfo {
   bool mpi_calls_observed = false;
   bool counts_initializations = false;  ///< Older reports do not.
   MemoryTracking memory_tracking = MemoryTracking::no_simulated_gpu;
+  bool device_unused = false;    ///< The process has the simulated GPU, and has not used it so far.
   std::set<std::string> faults;  ///< Why no number can be trusted.
   std::string backend;           ///< Of the default execution space.
   std::string kokkos_version;
@@ -137,15 +138,15 @@ struct RunInfo {
 
   /// Those that a report has.
   static constexpr auto fields() {
-    return std::tuple(Field{"backend", &RunInfo::backend}, Field{"kokkos_version", &RunInfo::kokkos_version},
-                      Field{"threads", &RunInfo::threads}, Field{"timing", &RunInfo::timing},
-                      Field{"elapsed_ns", &RunInfo::elapsed_ns},
-                      Field{"mpi_calls_observed", &RunInfo::mpi_calls_observed}, Field{"faults", &RunInfo::faults},
-                      Field{"open_regions", &RunInfo::open_regions}, Field{"meters", &RunInfo::meters},
-                      Field{"unmatched_pops", &RunInfo::unmatched_pops},
-                      Field{"peak_offset_bytes", &RunInfo::peak_offset_bytes},
-                      Field{"counts_initializations", &RunInfo::counts_initializations},
-                      Field{"memory_tracking", &RunInfo::memory_tracking});
+    return std::tuple(
+        Field{"backend", &RunInfo::backend}, Field{"kokkos_version", &RunInfo::kokkos_version},
+        Field{"threads", &RunInfo::threads}, Field{"timing", &RunInfo::timing},
+        Field{"elapsed_ns", &RunInfo::elapsed_ns}, Field{"mpi_calls_observed", &RunInfo::mpi_calls_observed},
+        Field{"faults", &RunInfo::faults}, Field{"open_regions", &RunInfo::open_regions},
+        Field{"meters", &RunInfo::meters}, Field{"unmatched_pops", &RunInfo::unmatched_pops},
+        Field{"peak_offset_bytes", &RunInfo::peak_offset_bytes},
+        Field{"counts_initializations", &RunInfo::counts_initializations},
+        Field{"memory_tracking", &RunInfo::memory_tracking}, Field{"device_unused", &RunInfo::device_unused});
   }
 
   /// Throws `Error` if nothing was measured or there is a fault.

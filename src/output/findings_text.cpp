@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "findings/findings.hpp"
 #include "util/text.hpp"
 
 namespace kbudget::detail {
@@ -71,6 +72,7 @@ std::string describe_blind_spots(const LineIndex& index) {
   if ((index.run().ranks() > 1 && !run.mpi_calls_observed) || run.memory_tracking == MemoryTracking::without_mpi_calls)
     return "MPI calls were not observed; add --mpi-calls";
   if (run.memory_tracking == MemoryTracking::off) return "hazards and waste are unknown, since memory was not tracked";
+  if (run.device_unused) return "nothing in this run used the simulated GPU";
   return index.run().tracks_memory() ? "" : "hazards and waste show only on the simulated GPU";
 }
 
@@ -84,6 +86,14 @@ std::string describe_findings(const std::vector<Finding>& findings, const LineIn
                            std::to_string(findings.size()) + " lists them all");
   }
   return blind_spots.empty() ? out : out + wrapped("note: ", blind_spots);
+}
+
+std::string describe_hazards_despite_faults(const CountsSource& ranks) {
+  MergedRun run;
+  ranks.for_each_local([&](std::int64_t rank, const Table& table) { run.add(rank, table); });
+  const LineIndex index(run);
+  const std::vector<Finding> findings = find_only_hazards(index);
+  return findings.empty() ? "" : describe_findings(findings, index, usual_top_findings);
 }
 
 }  // namespace kbudget::detail

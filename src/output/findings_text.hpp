@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "check/counts_source.hpp"
 #include "findings/finding.hpp"
 
 namespace kbudget::detail {
@@ -19,5 +20,8 @@ std::string describe_frequency(const Problem& problem, const LineIndex& index);
 std::string describe(const LineCost& cost);
 /// What this run could not show and how to see it, or "".
 std::string describe_blind_spots(const LineIndex& index);
+
+/// The hazards of a run whose counts cannot be trusted, or "". Those are found without Kokkos' callbacks.
+std::string describe_hazards_despite_faults(const CountsSource& ranks);
 
 }  // namespace kbudget::detail

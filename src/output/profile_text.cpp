@@ -32,8 +32,8 @@ std::string range_of(const RankStats& stats, const Profile& profile) {
 
 std::string describe_run(const Profile& profile) {
   const RunInfo& run = profile.merged().run;
-  std::string text = "Kokkos " + printable(run.kokkos_version) + " on " + printable(run.backend) + ", " +
-                     count_of(profile.ranks(), "rank");
+  std::string text = "Kokkos " + printable(run.kokkos_version) + " on " + printable(run.backend) +
+                     (run.device_unused ? " (unused), " : ", ") + count_of(profile.ranks(), "rank");
   if (run.timing == Timing::off) return line(text + ", not timed");
   text += ", " + format_duration(profile.region(top_level).inclusive[time_figure].most()) + " of host time";
   return line(text +
@@ -237,6 +237,11 @@ std::string describe_profile(const Profile& profile, std::size_t top, std::size_
   return describe_run(profile) + describe_totals(profile) + describe_places(profile) + describe_marks(profile, top) +
          describe_events(profile, top) + "\n" + describe_tree(profile, top, depth) +
          describe_times(profile, top, depth);
+}
+
+std::string describe_cpu_build(const RunInfo& run) {
+  if (run.memory_tracking != MemoryTracking::no_simulated_gpu || !is_host_backend(run.backend)) return "";
+  return "This is a CPU build. For the simulated GPU, configure with $(kbudget --cmake-args).\n";
 }
 
 }  // namespace kbudget::detail

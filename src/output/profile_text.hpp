@@ -12,4 +12,7 @@ std::string describe_tree(const Profile& profile, std::size_t top, std::size_t d
 /// The summary, the heaviest events and the region tree.
 std::string describe_profile(const Profile& profile, std::size_t top, std::size_t depth);
 
+/// A line that calls a CPU build one, since its user may think that it has the simulated GPU. Empty for other builds.
+std::string describe_cpu_build(const RunInfo& run);
+
 }  // namespace kbudget::detail

@@ -24,6 +24,8 @@ std::int64_t Counts::operator[](const Selector& selector) const {
     throw Error(selector.text() + ": the visits differ, from " + range.text() + "; check a budget instead");
   }
   if (const auto doubt = find_doubt(selector.query(), matcher)) throw Error(selector.text() + ": " + doubt->reason);
+  if (selector.query().subject == detail::SelectorKind::hazards && range.low == 0 && table_->run.device_unused)
+    throw Error(selector.text() + ": " + detail::unused_device_problem);
   return range.low;
 }
 

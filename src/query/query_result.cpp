@@ -112,7 +112,8 @@ std::string problem_with_tracking(const Query& query, MemoryTracking tracking) {
   const std::string needs = is_about_waste ? ".wasted() needs " : "hazards() needs ";
   if (tracking == MemoryTracking::no_simulated_gpu) {
     return needs +
-           "the simulated GPU; link kbudget::simulated_gpu, or configure with -DKokkos_DIR=$(kbudget --simulated-gpu)";
+           "the simulated GPU, and this is a CPU build; configure with $(kbudget --cmake-args), or link "
+           "kbudget::simulated_gpu";
   }
   if (tracking == MemoryTracking::without_mpi_calls) {
     return needs + "to see the buffers of MPI calls; link kbudget::mpi_calls or pass --mpi-calls";

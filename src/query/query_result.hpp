@@ -43,4 +43,9 @@ std::int64_t sum_of(const std::vector<Cell>& cells);
 /// Why a query about hazards or waste has no answer, or "".
 std::string problem_with_tracking(const Query& query, MemoryTracking tracking);
 
+/// Why a count of no hazards says nothing while `RunInfo::device_unused` holds for the whole run.
+inline constexpr const char* unused_device_problem =
+    "nothing in this run used the simulated GPU, so no hazard could show; run the code that uses Kokkos' default "
+    "execution space";
+
 }  // namespace kbudget::detail

@@ -30,7 +30,7 @@ class Callbacks {
   static inline void (*tool_fence)() = nullptr;
   /// Kokkos has one switch that fences before every kernel and region callback. kbudget turns it off, so that its own
   /// callbacks add no fence, and stands in for it before those of a tool that wanted it on.
-  static inline bool fence_for_next = false;
+  static inline const bool* next_wants_fences = nullptr;
   static inline std::atomic<bool> fence_for_timing{false};
 
   // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -43,10 +43,10 @@ class Callbacks {
   KBUDGET_FOR_EACH_CALLBACK(KBUDGET_DEFINE_CALLBACK)
 #undef KBUDGET_DEFINE_CALLBACK
 
-  /// Calls `visit(slot, callback, channel)` for each.
+  /// Calls `visit(slot, callback, channel, name)` for each.
   template <class Visit>
   static void for_each(const Visit& visit) {
-#define KBUDGET_VISIT_CALLBACK(slot, symbol, channel, ...) visit(&EventSet::slot, &slot, channel);
+#define KBUDGET_VISIT_CALLBACK(slot, symbol, channel, ...) visit(&EventSet::slot, &slot, channel, #slot);
     KBUDGET_FOR_EACH_CALLBACK(KBUDGET_VISIT_CALLBACK)
 #undef KBUDGET_VISIT_CALLBACK
   }
@@ -55,7 +55,7 @@ class Callbacks {
   /// Call it after a change to `next`, or to whether an observer wants the ends of events.
   static void apply_settings(bool wants_ends) {
     bool has_extra_work = wants_ends || has_simulated_gpu();
-    for_each([&](auto slot, auto /*callback*/, Channel /*channel*/) { has_extra_work |= next.*slot != nullptr; });
+    for_each([&](auto slot, auto&&... /*rest*/) { has_extra_work |= next.*slot != nullptr; });
     allow_short_cuts(!has_extra_work);
   }
 
@@ -77,7 +77,8 @@ class Callbacks {
     static thread_local bool forwarding = false;
     const auto next_callback = next.*Slot;
     if (!Monitor::template admits<Called>(arguments...) || (next_callback != nullptr && forwarding)) return;
-    if (IsFenced == Fenced::yes && (fence_for_timing || (fence_for_next && next_callback != nullptr))) tool_fence();
+    const bool fences_for_next = next_callback != nullptr && next_wants_fences != nullptr && *next_wants_fences;
+    if (IsFenced == Fenced::yes && (fence_for_timing || fences_for_next)) tool_fence();
     Teller::tell(frame, arguments...);
     if (next_callback == nullptr) return;
     forwarding = true;

@@ -44,9 +44,12 @@ class FenceOrder {
     [[gnu::always_inline]] void launch_copy(const Node& copy, bool on_device) {
       FenceOrder& order = order_;
       store(on_device ? order.device_copy_ : order.unknown_.in_flight, &copy);
-      store(order.unknown_.covered_by, nullptr);
-      for (Lane* it = following(order.unknown_); it != nullptr; it = following(*it)) store(it->covered_by, nullptr);
-      store(order.all_covered_by_, nullptr);
+      uncover_all();
+    }
+
+    /// Makes any next fence needed if `total`, the amount of work that made no event, has risen.
+    void note_unreported_work(std::uint64_t total) {
+      if (order_.unreported_work_.exchange(total) != total) uncover_all();
     }
 
     /// The earlier fence that would make one on this instance needless, or null.
@@ -86,6 +89,13 @@ class FenceOrder {
     void forget_own_launch() { launched_on_ = nullptr; }
 
    private:
+    [[gnu::always_inline]] void uncover_all() {
+      FenceOrder& order = order_;
+      store(order.unknown_.covered_by, nullptr);
+      for (Lane* it = following(order.unknown_); it != nullptr; it = following(*it)) store(it->covered_by, nullptr);
+      store(order.all_covered_by_, nullptr);
+    }
+
     FenceOrder& order_;
     Lane* launched_on_ = nullptr;  ///< Until this thread fences it.
   };
@@ -111,6 +121,7 @@ class FenceOrder {
   Lane unknown_;  ///< Stands for host copies and for instances not seen yet, and heads the list of lanes.
   std::atomic<const Node*> device_copy_{nullptr};  ///< The last, until a fence covers it.
   std::atomic<const Node*> all_covered_by_{nullptr};
+  std::atomic<std::uint64_t> unreported_work_{0};
   std::mutex mutex_;
   std::deque<Lane> lanes_;
 };

@@ -107,6 +107,7 @@ Table Recorder::snapshot() const {
   run.mpi_calls_observed = mpi_calls_observed();
   run.counts_initializations = true;
   run.memory_tracking = memory_tracking();
+  run.device_unused = has_simulated_gpu() && !kbudget_tracking()->activity->is_used;
   if (running_) run.elapsed_ns += clock_ns() - started_ns_;
   if (run.timing == Timing::off) run.elapsed_ns = 0;
   if (!run.measured) run.faults.insert("the counter was never started; call start() before the work");

@@ -187,6 +187,7 @@ const Node* ThreadLog::cover(const Node& fence) {
   }
   const bool is_global = fence.event.instance == 0;
   if (order_log_ && fence.role != FenceRole::ordinary && is_global) order_log_->note_fence_of_copy();
+  if (has_simulated_gpu()) order_.note_unreported_work(kbudget_tracking()->activity->unreported_work);
   const Node* earlier = nullptr;
   if (is_global) {
     earlier = order_.covering_all();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
@@ -34,6 +35,13 @@ struct KbudgetMpiBuffer {
   bool has_unknown_gaps;
 };
 
+struct KbudgetDeviceActivity {
+  /// Whether the program has allocated, copied or launched anything on the device.
+  std::atomic<bool> is_used{false};
+  /// Rises with each sort, wait between streams or the like, of which Kokkos Tools cannot tell what fence it needs.
+  std::atomic<std::uint64_t> unreported_work{0};
+};
+
 struct KbudgetTracking {
   /// Whether all kernels so far were compiled so that their accesses are seen.
   bool (*sees_accesses)();
@@ -62,6 +70,8 @@ struct KbudgetTracking {
   void (*finish_request)(std::uint64_t request);
   /// Other processes may use this memory unseen, until it is freed.
   void (*expose)(const void* first, std::size_t bytes);
+
+  const KbudgetDeviceActivity* activity;
 };
 
 /// It is defined only in a program that has the simulated GPU.

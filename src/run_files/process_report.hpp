@@ -27,6 +27,7 @@ struct ReportHeader {
   std::string launch{};   ///< What the launcher calls the ranks that it started together, or "".
   Extent extent = Extent::program;
   bool has_faults = false;
+  bool used_device = false;  ///< The simulated GPU.
 };
 
 /// The stacks in `table` must be of this process.

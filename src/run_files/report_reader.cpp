@@ -250,10 +250,10 @@ ReportHeader read_report_header(std::istream& in) {
   struct Enough : std::exception {};
   const std::set<std::string> keys = {"format", "version", "job", "rank", "ranks", "started_unix_ns", "complete"};
   // A report that has these has them before "complete".
-  const std::set<std::string> later_keys = {"test", "launch", "extent", "has_faults"};
+  const std::set<std::string> later_keys = {"test", "launch", "extent", "has_faults", "used_device"};
   return translating_errors([&] {
     Parsed found = Parsed::object();
-    Parsed later = {{"test", ""}, {"launch", ""}, {"extent", "program"}, {"has_faults", false}};
+    Parsed later = {{"test", ""}, {"launch", ""}, {"extent", "program"}, {"has_faults", false}, {"used_device", false}};
     std::string key;
     const auto collect = [&](int depth, Parsed::parse_event_t event, Parsed& parsed) {
       constexpr int deepest = 16;
@@ -279,7 +279,8 @@ ReportHeader read_report_header(std::istream& in) {
                         text(later["test"]),
                         text(later["launch"]),
                         enumerator(later["extent"], extent_names),
-                        later["has_faults"].get<bool>()};
+                        later["has_faults"].get<bool>(),
+                        later["used_device"].get<bool>()};
   });
 }
 

@@ -88,17 +88,19 @@ std::string visits_to_text(const std::string& name, const Visits& visits) {
 }  // namespace
 
 std::string write_report(const ReportHeader& header, const Table& table) {
-  Json out = {{"format", "kbudget-report"},
-              {"version", report_format_version},
-              {"job", to_unicode(header.job)},
-              {"rank", header.rank},
-              {"ranks", header.ranks ? Json(*header.ranks) : Json()},
-              {"started_unix_ns", header.started_unix_ns},
-              {"test", to_unicode(header.test)},
-              {"launch", to_unicode(header.launch)},
-              {"extent", extent_names[header.extent].name},
-              {"has_faults", !table.run.faults.empty()},
-              {"complete", header.complete}};
+  Json out = {
+      {"format", "kbudget-report"},
+      {"version", report_format_version},
+      {"job", to_unicode(header.job)},
+      {"rank", header.rank},
+      {"ranks", header.ranks ? Json(*header.ranks) : Json()},
+      {"started_unix_ns", header.started_unix_ns},
+      {"test", to_unicode(header.test)},
+      {"launch", to_unicode(header.launch)},
+      {"extent", extent_names[header.extent].name},
+      {"has_faults", !table.run.faults.empty()},
+      {"used_device", table.run.memory_tracking != MemoryTracking::no_simulated_gpu && !table.run.device_unused},
+      {"complete", header.complete}};
   out.update(json_of(table.run));
   out["checksum"] = checksum_of(table);
   StackList stacks;

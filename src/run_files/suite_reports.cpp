@@ -26,7 +26,7 @@ void name_after_first_rank(Reports& reports) {
 }
 
 // The nth report of each rank belongs to the nth run.
-std::vector<HeldCounts> read_runs(Reports reports) {
+std::vector<HeldCounts> read_runs(Reports reports, bool suite_used_device) {
   std::sort(reports.begin(), reports.end(), [](const FoundReport& a, const FoundReport& b) {
     return std::tie(a.header.launch, a.header.started_unix_ns) < std::tie(b.header.launch, b.header.started_unix_ns);
   });
@@ -41,7 +41,10 @@ std::vector<HeldCounts> read_runs(Reports reports) {
   for (const Reports& run : runs) {
     std::vector<Counts> ranks;
     for (const std::string& file : one_file_per_rank(run, {}).files) {
-      ranks.emplace_back(std::make_shared<const Table>(read_table(file)));
+      Table table = read_table(file);
+      // A suite may well have some tests for the host alone.
+      table.run.device_unused &= !suite_used_device;
+      ranks.emplace_back(std::make_shared<const Table>(std::move(table)));
     }
     all.emplace_back(std::move(ranks));
   }
@@ -70,6 +73,7 @@ Suite find_suite(const std::string& folder, const std::string& job) {
   Reports reports = reports_of_programs(folder, job);
   name_after_first_rank(reports);
   Suite suite;
+  suite.used_device = std::any_of(reports.begin(), reports.end(), [](auto& it) { return it.header.used_device; });
   suite.launches = std::count_if(reports.begin(), reports.end(), [](const auto& it) { return it.header.rank == 0; });
   if (const std::string cases = folder + "/" + cases_folder; std::filesystem::is_directory(cases)) {
     const Reports of_cases = std::move(find_jobs(cases)[reports[0].header.job]);
@@ -89,7 +93,9 @@ Suite find_suite(const std::string& folder, const std::string& job) {
     const auto ran = std::find_if(of_test.begin(), of_test.end(),
                                   [](const auto& it) { return it.header.extent != Extent::skipped_case; });
     const Extent extent = ran == of_test.end() ? Extent::skipped_case : ran->header.extent;
-    suite.tests.push_back({key.first, ranks, extent, [held = std::move(of_test)] { return read_runs(held); }});
+    suite.tests.push_back({key.first, ranks, extent, [held = std::move(of_test), used_device = suite.used_device] {
+                             return read_runs(held, used_device);
+                           }});
   }
   return suite;
 }

@@ -1,8 +1,11 @@
-#include "instance.hpp"
+#include "simulated_gpu/instance.hpp"
 
-#include "kokkos_internals.hpp"
+#include <algorithm>
 
-namespace kbudget::detail::gpu {
+#include "simulated_gpu/streams.hpp"
+#include "simulated_gpu/tools.hpp"
+
+namespace kbudget::detail::gpu::driver {
 
 // The buffer's own address stands for its memory. An empty one is null, and is never freed, as on CUDA.
 void BackendBuffer::reserve(std::size_t bytes) {
@@ -10,14 +13,11 @@ void BackendBuffer::reserve(std::size_t bytes) {
   if (bytes_ != 0 && bytes <= bytes_) return;
   release();
   bytes_ = bytes;
-  if (Kokkos::Tools::profileLibraryLoaded())
-    Kokkos::Tools::allocateData(Kokkos::Tools::make_space_handle(space_name(kind_)), label_,
-                                bytes == 0 ? nullptr : this, bytes);
+  tools().allocate({space_name(kind_), label_, bytes == 0 ? nullptr : this}, bytes);
 }
 
 void BackendBuffer::release() {
-  if (bytes_ != 0 && Kokkos::Tools::profileLibraryLoaded())
-    Kokkos::Tools::deallocateData(Kokkos::Tools::make_space_handle(space_name(kind_)), "[unlabeled]", this, bytes_);
+  if (bytes_ != 0) tools().deallocate({space_name(kind_), "[unlabeled]", this}, bytes_);
   bytes_ = 0;
 }
 
@@ -30,6 +30,32 @@ void Instance::open() {
 void Instance::close() {
   for (BackendBuffer* buffer : {&flags, &partial_results, &result, &functor, &team_scratch}) buffer->release();
 }
+
+// Never destroyed, since static instances may outlive it.
+Instance& default_instance() {
+  static auto* const only = new Instance(kokkos_stream, find_stream(kokkos_stream), false);
+  return *only;
+}
+
+Instance* create_instance() { return create_instance(create_stream(true, 0), true); }
+
+Instance* create_instance(CUstream_st* stream, bool owns) {
+  const StreamId id = stream_id(stream);
+  if (id == no_stream) return nullptr;
+  auto* const made = new Instance(id, stream, owns);
+  made->open();
+  return made;
+}
+
+void destroy_instance(Instance* instance) {
+  instance->close();
+  if (instance->owns_stream) destroy_stream(instance->stream);
+  delete instance;
+}
+
+StreamId stream_id(const Instance& instance) noexcept { return instance.stream; }
+
+CUstream_st* stream_handle(const Instance& instance) noexcept { return instance.handle; }
 
 void reserve_functor_buffer(Instance& instance, std::size_t bytes) {
   constexpr std::size_t constant_memory_bytes = 32768;
@@ -47,4 +73,4 @@ void reserve_reduction_buffers(Instance& instance, std::size_t value_bytes) {
 
 void reserve_team_scratch(Instance& instance, std::size_t bytes) { instance.team_scratch.reserve(bytes); }
 
-}  // namespace kbudget::detail::gpu
+}  // namespace kbudget::detail::gpu::driver

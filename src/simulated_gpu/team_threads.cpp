@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "fiber.hpp"
-#include "kokkos_internals.hpp"
+#include "kbudget/simulated_gpu/driver.hpp"
 
-namespace kbudget::detail::gpu {
+namespace kbudget::detail::gpu::driver {
 namespace {
 
 class Team {
@@ -31,7 +31,7 @@ class Team {
     if (!met_) {
       met_ = true;
       offers_.assign(size_, nullptr);
-      driver::note_own_memory(static_cast<const void*>(offers_.data()), size_ * sizeof(void*));
+      note_own_memory(static_cast<const void*>(offers_.data()), size_ * sizeof(void*));
       ended_.assign(size_, false);
       while (fibers_.size() < size_ - 1) fibers_.push_back(std::make_unique<Fiber>(run_fiber));
     }
@@ -99,4 +99,4 @@ void* const* meet_team(void* offer) { return Team::of_this_thread().meet(offer);
 
 int running_team_rank() noexcept { return Team::of_this_thread().rank(); }
 
-}  // namespace kbudget::detail::gpu
+}  // namespace kbudget::detail::gpu::driver

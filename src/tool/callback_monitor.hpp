@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,9 +31,9 @@ class CallbackMonitor {
     return Called != Callback::end_fence || !probing_;
   }
 
-  /// Why the counts cannot be trusted, or "". `callbacks` are those that must still be in Kokkos' slots.
+  /// Why the counts cannot be trusted, or "". `lost` is what `find_replaced` says.
   static std::string find_fault(std::uint64_t interface_version, const ToolActions& actions,
-                                const std::vector<void*>& callbacks);
+                                std::optional<std::vector<std::string>> lost);
 
  private:
   static bool admits_fence(const char* label, std::uint32_t device_id, const std::uint64_t* /*handle*/) {

@@ -6,6 +6,7 @@
 
 #include "record/callbacks.hpp"
 #include "tool/callback_monitor.hpp"
+#include "tool/kokkos_slots.hpp"
 #include "tool/next_tool.hpp"
 #include "tool/process_counter.hpp"
 
@@ -18,7 +19,16 @@ ProcessCounter* counter = nullptr;  // Never destroyed: an exit handler may fina
 ToolActions kokkos_actions{};
 std::uint64_t kokkos_interface = 0;
 int load_position = 0;
-bool next_wants_fences = true;
+// The next tool may keep them and change them later.
+ToolSettings next_settings{};
+// Kokkos loads the tool before it overwrites them.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization)
+const std::optional<CallbackTable> earlier_callbacks = ask_for_callbacks();
+
+void follow_next_tool() {
+  Hooks::next = next_tool_slots();
+  Hooks::apply_settings(anyone_listens(end_channel));
+}
 
 // An exception must not reach Kokkos. Without a whole report no check passes.
 template <class Work>
@@ -42,27 +52,37 @@ KBUDGET_FOR_EACH_CALLBACK(KBUDGET_EXPORT_CALLBACK)
 #undef KBUDGET_EXPORT_CALLBACK
 // NOLINTEND(bugprone-macro-parentheses)
 
+void kokkosp_finalize_library();
+
 void kokkosp_init_library(int position, std::uint64_t version, std::uint32_t device_count, void* devices) {
   kokkos_interface = version;
   load_position = position;
+  bool has_next_library = false;
   guarded([&] {
     if (TestName name = TestName::of_this_process(); !name.runs_no_tests) counter = new ProcessCounter(std::move(name));
-    Hooks::next = load_next_tool(position);
+    has_next_library = load_next_tool(position);
+    if (!has_next_library && position == 0 && earlier_callbacks) keep_earlier_callbacks(*earlier_callbacks);
   });
-  Hooks::apply_settings(anyone_listens(end_channel));
-  call_next_tool(__func__, position + 1, version, device_count, devices);
+  follow_next_tool();
+  call_next_tool(__func__, has_next_library ? position + 1 : position, version, device_count, devices);
 }
 
 void kokkosp_request_tool_settings(std::uint32_t count, ToolSettings* settings) {
-  call_next_tool(__func__, count, settings);
-  next_wants_fences = settings->requires_global_fencing;
+  if (load_position == 0) {
+    guarded([&] {
+      share_slots(settings, reinterpret_cast<void*>(kokkosp_init_library),
+                  reinterpret_cast<void*>(kokkosp_finalize_library), follow_next_tool);
+    });
+  }
+  next_settings = *settings;
+  Hooks::next_wants_fences = &next_settings.requires_global_fencing;
+  call_next_tool(__func__, count, &next_settings);
   settings->requires_global_fencing = false;
 }
 
 void kokkosp_provide_tool_programming_interface(std::uint32_t count, ToolActions actions) {
   kokkos_actions = actions;
   Hooks::tool_fence = [] { kokkos_actions.fence(0); };
-  Hooks::fence_for_next = next_wants_fences;
   Hooks::fence_for_timing = counter != nullptr && counter->wants_fences();
   call_next_tool(__func__, count, actions);
 }
@@ -73,6 +93,7 @@ void kokkosp_declare_metadata(const char* key, const char* value) {
 }
 
 void kokkosp_finalize_library() {
+  stop_sharing_slots();
   guarded([&] {
     if (counter == nullptr) return;
     std::vector<void*> counting;
@@ -86,7 +107,7 @@ void kokkosp_finalize_library() {
     counter->finish(
         load_position != 0
             ? "another tool comes before kbudget in KOKKOS_TOOLS_LIBS and may have dropped events; put kbudget first"
-            : CallbackMonitor::find_fault(kokkos_interface, kokkos_actions, counting));
+            : CallbackMonitor::find_fault(kokkos_interface, kokkos_actions, find_replaced(counting)));
   });
   call_next_tool(__func__);
 }

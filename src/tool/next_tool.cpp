@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <cstdio>
+#include <map>
 #include <type_traits>
 
 #include "util/environment.hpp"
@@ -11,6 +12,12 @@ namespace kbudget::detail {
 namespace {
 
 void* library = nullptr;
+
+// Never destroyed: an exit handler may finalize Kokkos.
+std::map<std::string, void*, std::less<>>& set_by_program() {
+  static auto* const callbacks = new std::map<std::string, void*, std::less<>>;
+  return *callbacks;
+}
 
 void* open_next(int position) {
   std::vector<std::string> paths = split(environment("KOKKOS_TOOLS_LIBS"), ';');
@@ -26,18 +33,27 @@ void* open_next(int position) {
 
 }  // namespace
 
-ToolSlots load_next_tool(int position) {
+bool load_next_tool(int position) {
   library = open_next(position);
-  ToolSlots slots{};
+  return library != nullptr;
+}
+
+ToolSlots next_tool_slots() {
+  ToolSlots found{};
   const auto find = [](auto& slot, const char* name) {
     slot = reinterpret_cast<std::decay_t<decltype(slot)>>(next_tool_symbol(name));
   };
-#define KBUDGET_FIND_CALLBACK(slot, symbol, ...) find(slots.slot, "kokkosp_" #symbol);
+#define KBUDGET_FIND_CALLBACK(slot, symbol, ...) find(found.slot, "kokkosp_" #symbol);
   KBUDGET_FOR_EACH_CALLBACK(KBUDGET_FIND_CALLBACK)
 #undef KBUDGET_FIND_CALLBACK
-  return slots;
+  return found;
 }
 
-void* next_tool_symbol(const char* name) { return library == nullptr ? nullptr : dlsym(library, name); }
+void* next_tool_symbol(const char* name) {
+  if (const auto found = set_by_program().find(name); found != set_by_program().end()) return found->second;
+  return library == nullptr ? nullptr : dlsym(library, name);
+}
+
+void set_next_tool_symbol(const char* name, void* callback) { set_by_program()[name] = callback; }
 
 }  // namespace kbudget::detail

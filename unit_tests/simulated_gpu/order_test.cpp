@@ -51,8 +51,6 @@ class Order : public ::testing::Test {
   int value = 0;
 };
 
-}  // namespace
-
 TEST_F(Order, ABusyStreamMakesASendUnfencedAndAFenceNeeded) {
   const Sequences busy = {
       {"kernel", [&] { launch(); }},
@@ -97,3 +95,5 @@ TEST_F(Order, AnIdleStreamMakesASendSafeAndItsFenceNeedless) {
     EXPECT_TRUE(is_fence_needless(work, [&] { gpu.fence("probe"); })) << name;
   }
 }
+
+}  // namespace

@@ -108,11 +108,11 @@ TEST_P(TeamSizes, HoldDistinctTokensAtOnce) {
 TEST(TeamKernels, RefuseWhatAGpuRefuses) {
   EXPECT_THROW(Teams(1, 64, 32), std::runtime_error);
   const auto nothing = KOKKOS_LAMBDA(const Member&){};
-  EXPECT_THROW(Kokkos::parallel_for(Teams(1, 1).set_scratch_size(0, Kokkos::PerTeam(50000)), nothing),
+  EXPECT_THROW(Kokkos::parallel_for(Teams(1, 1).set_scratch_size(0, Kokkos::PerTeam(170000)), nothing),
                std::runtime_error);
   EXPECT_EQ(Teams(1, Kokkos::AUTO, 8).team_size_max(nothing, Kokkos::ParallelForTag()), 128);
   EXPECT_EQ(Teams(1, 1).set_scratch_size(0, Kokkos::PerThread(1000)).team_size_max(nothing, Kokkos::ParallelForTag()),
-            32);
+            KOKKOS_VERSION >= 50200 ? 128 : 32);
 }
 
 }  // namespace

@@ -19,6 +19,21 @@ using Vector = Tpetra::Vector<double, Local, Global, Node>;
 using MultiVector = Tpetra::MultiVector<double, Local, Global, Node>;
 using Operator = Tpetra::Operator<double, Local, Global, Node>;
 
+}  // namespace
+
+// It takes a minute to compile, and the demo's library has what these tests use.
+extern template class Tpetra::CrsMatrix<double, Local, Global, Node>;
+
+#ifdef __clang_analyzer__  // clang-tidy needs no more of Trilinos' code either
+extern template class Tpetra::Map<Local, Global, Node>;
+extern template class Tpetra::MultiVector<double, Local, Global, Node>;
+extern template class Tpetra::Vector<double, Local, Global, Node>;
+// NOLINTNEXTLINE(misc-multiple-inheritance)
+extern template class Belos::PseudoBlockCGSolMgr<double, MultiVector, Operator>;
+#endif
+
+namespace {
+
 /// The second difference on a line of points.
 class TpetraNode : public ::testing::Test {
  protected:

@@ -15,9 +15,6 @@ template <class To, class From>
 inline constexpr bool is_gpu_copy =
     (is_gpu_space<To> && is_host_or_gpu_space<From>) || (is_host_or_gpu_space<To> && is_gpu_space<From>);
 
-/// Copies for a host instance: on a queue of its own, and then waits for that queue.
-void copy_and_wait(void* to, const void* from, std::size_t bytes);
-
 }  // namespace kbudget::detail::gpu
 
 namespace Kokkos::Impl {
@@ -32,8 +29,15 @@ struct DeepCopy<To, From, ExecutionSpace, std::enable_if_t<kbudget::detail::gpu:
     } else {
       instance.fence(std::string("Kokkos::Impl::DeepCopy<") + To::name() + "Space, " + From::name() +
                      "Space, ExecutionSpace>::DeepCopy: fence before copy");
-      kbudget::detail::gpu::copy_and_wait(to, from, bytes);
+      kbudget::detail::gpu::driver::copy_and_wait(to, from, bytes);
     }
+  }
+
+  // Kokkos keeps a View's label before its data, and copies it there from the stack with no fence. That is no hazard.
+  DeepCopy(const ExecutionSpace& instance, SharedAllocationHeader* to, const SharedAllocationHeader* from,
+           std::size_t bytes)
+      : DeepCopy(instance, static_cast<void*>(to), static_cast<const void*>(from), 0) {
+    kbudget::detail::gpu::driver::copy_header(to, from, bytes);
   }
 };
 
@@ -41,14 +45,14 @@ struct DeepCopy<To, From, ExecutionSpace, std::enable_if_t<kbudget::detail::gpu:
 template <>
 struct ZeroMemset<kbudget::SimulatedGPU> {
   ZeroMemset(const kbudget::SimulatedGPU& instance, void* to, std::size_t bytes) {
-    kbudget::detail::gpu::driver::zero_async(instance.impl_instance_id(), to, bytes);
+    kbudget::detail::gpu::driver::fill_async(instance.impl_instance_id(), to, 0, bytes);
   }
 };
 #else
 template <class Data, class... Properties>
 struct ZeroMemset<kbudget::SimulatedGPU, View<Data, Properties...>> {
   ZeroMemset(const kbudget::SimulatedGPU& instance, const View<Data, Properties...>& to) {
-    kbudget::detail::gpu::driver::zero_async(instance.impl_instance_id(), to.data(), to.size() * sizeof(*to.data()));
+    kbudget::detail::gpu::driver::fill_async(instance.impl_instance_id(), to.data(), 0, to.size() * sizeof(*to.data()));
   }
 };
 #endif

@@ -5,38 +5,28 @@
 #include <Kokkos_ScratchSpace.hpp>
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <impl/Kokkos_ExecSpaceManager.hpp>
+#include <impl/Kokkos_HostSharedPtr.hpp>
 #include <impl/Kokkos_InitializationSettings.hpp>
-#include <impl/Kokkos_Profiling_Interface.hpp>
-#include <iosfwd>
-#include <memory>
+#include <ostream>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "default_space.hpp"
 #include "memory_spaces.hpp"
+#include "switches.hpp"
+
+namespace Kokkos {
+void push_finalize_hook(std::function<void()> f);  // NOLINT(readability-redundant-declaration): Kokkos' comes later
+
+namespace Impl {
+enum class ManageStream : bool { no, yes };
+}  // namespace Impl
+}  // namespace Kokkos
 
 namespace kbudget {
-namespace detail::gpu {
-
-class Instance;
-
-/// The limits of the device, which are those of an NVIDIA A100.
-inline constexpr int resident_threads = 108 * 2048;
-inline constexpr int max_team_size = 1024;
-inline constexpr int warp_size = 32;
-inline constexpr std::size_t shared_bytes_per_team = 49152;
-
-/// Adds the backend to those that Kokkos initializes and fences. Aborts if the library was built for another Kokkos.
-bool register_backend(int kokkos_version, bool as_default);
-
-// In a header, so that the linker keeps the library even in a program that only fences.
-#ifdef KBUDGET_SIMULATED_GPU
-inline const bool registered_as_default = register_backend(KOKKOS_VERSION, true);
-#else
-// NOLINTNEXTLINE(bugprone-throwing-static-initialization)
-inline const bool registered = register_backend(KOKKOS_VERSION, false);
-#endif
-
-}  // namespace detail::gpu
 
 /// An execution space that runs on the CPU, and has the memory, layout, instances and events of Kokkos::Cuda.
 class SimulatedGPU {
@@ -50,7 +40,17 @@ class SimulatedGPU {
   using scratch_memory_space = Kokkos::ScratchMemorySpace<SimulatedGPU>;
 
   /// The default instance. Kokkos::Experimental::partition_space() makes others.
-  SimulatedGPU();
+  SimulatedGPU() = default;
+  /// An instance on a CUDA stream. If it manages the stream, its last copy destroys that.
+  SimulatedGPU(CUstream_st* stream, Kokkos::Impl::ManageStream manages)
+      : SimulatedGPU(detail::gpu::driver::create_instance(stream, manages == Kokkos::Impl::ManageStream::yes),
+                     Owned()) {}
+  SimulatedGPU(CUstream_st* stream, bool manages) : SimulatedGPU(stream, Kokkos::Impl::ManageStream{manages}) {}
+  explicit SimulatedGPU(CUstream_st* stream) : SimulatedGPU(stream, false) {}
+#ifdef KOKKOS_ENABLE_DEPRECATED_CODE_4
+  template <class Stream, class = std::enable_if_t<std::is_same_v<Stream, CUstream_st>>>
+  SimulatedGPU(Stream* stream) : SimulatedGPU(stream, false) {}
+#endif
   // No moves, so that an instance is never left empty.
   SimulatedGPU(const SimulatedGPU&) = default;
   SimulatedGPU& operator=(const SimulatedGPU&) = default;
@@ -58,32 +58,64 @@ class SimulatedGPU {
 
   static const char* name() { return "SimulatedGPU"; }
   static int concurrency() { return detail::gpu::resident_threads; }
-  static void print_configuration(std::ostream& out, bool verbose = false);
-  void fence(const std::string& label = "Kokkos::SimulatedGPU::fence(): Unnamed Instance Fence") const;
+  static void print_configuration(std::ostream& out, bool /*verbose*/ = false) {
+    out << "Device Execution Space:\n  KBUDGET_SIMULATED_GPU: yes\n";
+  }
+  void fence(const std::string& label = "Kokkos::SimulatedGPU::fence(): Unnamed Instance Fence") const {
+    // Kokkos' portable graph orders its nodes by fences. A CUDA graph orders them by itself, so tools see none.
+    detail::gpu::driver::fence(impl_instance_id(),
+                               label.rfind("Kokkos::DefaultGraph", 0) == 0 ? nullptr : label.c_str());
+  }
 
-  friend bool operator==(const SimulatedGPU& a, const SimulatedGPU& b) { return a.instance_ == b.instance_; }
+  // NOLINTBEGIN(readability-convert-member-functions-to-static): they are as Kokkos::Cuda has them
+  [[nodiscard]] CUstream_st* cuda_stream() const { return detail::gpu::driver::stream_handle(impl_instance()); }
+  [[nodiscard]] int cuda_device() const { return 0; }
+  [[nodiscard]] const cudaDeviceProp& cuda_device_prop() const { return detail::gpu::driver::device_properties(); }
+  // NOLINTEND(readability-convert-member-functions-to-static)
+
+  friend bool operator==(const SimulatedGPU& a, const SimulatedGPU& b) {
+    return a.instance_.get() == b.instance_.get();
+  }
   friend bool operator!=(const SimulatedGPU& a, const SimulatedGPU& b) { return !(a == b); }
 
   // For Kokkos and the backend.
-  static void impl_initialize(const Kokkos::InitializationSettings& settings);
-  static void impl_finalize();
-  static bool impl_is_initialized();
-  static void impl_static_fence(const std::string& label);
-  /// Within a kernel: a number below concurrency() that no other running thread has.
-  static int impl_hardware_thread_id() noexcept;
-  static SimulatedGPU impl_new_instance();
-  [[nodiscard]] std::uint32_t impl_instance_id() const noexcept;
-  [[nodiscard]] detail::gpu::Instance& impl_instance() const noexcept { return *instance_; }
+  static void impl_initialize(const Kokkos::InitializationSettings& /*settings*/) {
+    detail::gpu::driver::initialize(detail::gpu::kokkos_tools, detail::gpu::is_default_space);
+    // Kokkos tells tools of the default that it was built with, and only after this. Their last word must be ours.
+    if (detail::gpu::is_default_space)
+      Kokkos::push_finalize_hook([] { Kokkos::Tools::declareMetadata("Default Device", name()); });
+  }
+  static void impl_finalize() { detail::gpu::driver::finalize(); }
+  static bool impl_is_initialized() { return detail::gpu::driver::is_initialized(); }
+  static void impl_static_fence(const std::string& label) {
+    detail::gpu::driver::fence(detail::gpu::driver::all_streams, label.c_str());
+  }
+  static int impl_hardware_thread_id() noexcept { return detail::gpu::driver::hardware_thread_id(); }
+  static SimulatedGPU impl_new_instance() { return {detail::gpu::driver::create_instance(), Owned()}; }
+  [[nodiscard]] std::uint32_t impl_instance_id() const noexcept {
+    return detail::gpu::driver::stream_id(impl_instance());
+  }
+  [[nodiscard]] detail::gpu::driver::Instance& impl_instance() const noexcept {
+    return instance_ ? *instance_ : detail::gpu::driver::default_instance();
+  }
 
  private:
-  std::shared_ptr<detail::gpu::Instance> instance_;
+  struct Owned {};
+
+  SimulatedGPU(detail::gpu::driver::Instance* made, Owned /*tag*/) {
+    if (made == nullptr) throw std::runtime_error("Kokkos::Cuda is constructed from a stream that does not exist");
+    instance_ = {made, &detail::gpu::driver::destroy_instance};
+  }
+
+  /// Empty for the default instance. Copies in a kernel count no references.
+  Kokkos::Impl::HostSharedPtr<detail::gpu::driver::Instance> instance_;
 };
 
 }  // namespace kbudget
 
 template <>
 struct Kokkos::Tools::Experimental::DeviceTypeTraits<kbudget::SimulatedGPU> {
-  static constexpr DeviceType id = static_cast<DeviceType>(83);  // far from the numbers of Kokkos' own backends
+  static constexpr DeviceType id = static_cast<DeviceType>(kbudget::detail::gpu::device_type);
   static int device_id(const kbudget::SimulatedGPU& /*instance*/) { return 0; }
 };
 
@@ -118,3 +150,24 @@ auto partition_space(const kbudget::SimulatedGPU& /*whole*/, Weights... /*weight
 }
 
 }  // namespace Kokkos::Experimental
+
+namespace kbudget::detail::gpu {
+
+/// Adds the backend to those that Kokkos initializes and fences.
+inline bool register_backend(bool as_default, bool is_mpi_gpu_aware) {
+  is_default_space = is_default_space || as_default;
+  if (!is_mpi_gpu_aware) driver::assume_mpi_without_gpu();
+  // Kokkos initializes and fences in the order of these names, and host backends have lower numbers.
+  static const int added = Kokkos::Impl::initialize_space_factory<SimulatedGPU>("150_SimulatedGPU");
+  return added != 0;
+}
+
+// NOLINTBEGIN(bugprone-throwing-static-initialization)
+#ifdef KBUDGET_SIMULATED_GPU
+inline const bool registered_as_default = register_backend(true, KBUDGET_IS_ON(KBUDGET_GPU_AWARE_MPI));
+#else
+inline const bool registered = register_backend(false, KBUDGET_IS_ON(KBUDGET_GPU_AWARE_MPI));
+#endif
+// NOLINTEND(bugprone-throwing-static-initialization)
+
+}  // namespace kbudget::detail::gpu

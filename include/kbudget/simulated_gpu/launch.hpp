@@ -10,12 +10,11 @@
 
 #include "execution_space.hpp"
 
-namespace kbudget::detail::gpu {
+#ifdef KOKKOS_ENABLE_OPENMP
+#include <omp.h>
+#endif
 
-/// The CUDA backend keeps buffers for each instance, and a tool sees them grow. These make the same events.
-void reserve_functor_buffer(Instance& instance, std::size_t bytes);
-void reserve_reduction_buffers(Instance& instance, std::size_t value_bytes);
-void reserve_team_scratch(Instance& instance, std::size_t bytes);
+namespace kbudget::detail::gpu {
 
 /// Iterations of a kernel, from `begin` up to `end`.
 struct Iterations {
@@ -42,20 +41,40 @@ struct Worker {
 };
 
 /// As many as the host's execution space has threads if that is OpenMP, and otherwise 1.
-int worker_count();
+inline int worker_count() {
+#ifdef KOKKOS_ENABLE_OPENMP
+  if (omp_in_parallel() == 0) return std::min(omp_get_max_threads(), resident_threads / max_team_size);
+#endif
+  return 1;
+}
+
 /// Calls `work` once for each of `count` workers, in parallel.
-void run_workers(int count, void (*work)(const void* context, Worker worker), const void* context);
+[[gnu::noinline]] inline void run_workers(int count, void (*work)(const void* context, int rank), const void* context) {
+  const auto run = [=](int rank) {
+    // Views that are copied in a kernel count no references, as on a GPU.
+    const Kokkos::Impl::SharedAllocationDisableTrackingGuard untracked;
+    driver::run_worker(rank, work, context);
+  };
+  if (count == 1) {
+    run(0);
+    return;
+  }
+#ifdef KOKKOS_ENABLE_OPENMP
+#pragma omp parallel for num_threads(count) schedule(static, 1)
+#endif
+  for (int rank = 0; rank < count; ++rank) run(rank);
+}
 
 /// A kernel on an instance, from construction to destruction.
 ///
 /// The function that holds it is never inlined, so that its variables lie apart from the host objects of its callers.
 class Launch {
  public:
+  explicit Launch(const driver::Kernel& kernel) { driver::begin_kernel(kernel); }
   template <class Functor>
-  Launch(const Functor& functor, const SimulatedGPU& instance, std::size_t policy_bytes = 0)
-      : instance_(instance.impl_instance_id()) {
-    reserve_functor_buffer(instance.impl_instance(), sizeof(Functor) + policy_bytes);
-    driver::begin_kernel({instance_, std::addressof(functor), sizeof(Functor)});
+  Launch(const Functor& functor, const SimulatedGPU& instance, std::size_t policy_bytes = 0) {
+    driver::reserve_functor_buffer(instance.impl_instance(), sizeof(Functor) + policy_bytes);
+    driver::begin_kernel({instance.impl_instance_id(), std::addressof(functor), sizeof(Functor)});
   }
   template <class Functor, class Policy, class = typename Policy::work_tag>
   Launch(const Functor& functor, const Policy& policy) : Launch(functor, policy.space(), sizeof(Policy)) {
@@ -63,21 +82,29 @@ class Launch {
   }
   Launch(const Launch&) = delete;
   Launch& operator=(const Launch&) = delete;
-  ~Launch() { driver::end_kernel(instance_); }
+  ~Launch() { driver::end_kernel(); }
 
   /// Calls `work(worker)` for each of `count` workers.
   template <class Work>
   static void run(int count, const Work& work) {
-    run_workers(count, [](const void* context, Worker worker) { (*static_cast<const Work*>(context))(worker); }, &work);
+    const auto run_one = [&](int rank) { work(Worker{rank, count}); };
+    run_workers(
+        count, [](const void* context, int rank) { (*static_cast<decltype(&run_one)>(context))(rank); }, &run_one);
   }
 
-  void store_result(void* to, const void* value, std::size_t bytes) const {
-    if (to != nullptr) driver::store_result(instance_, to, value, bytes);
+  static void store_result(void* to, const void* value, std::size_t bytes) {
+    if (to != nullptr) driver::store_result(to, value, bytes);
   }
-
- private:
-  driver::InstanceId instance_;
 };
+
+/// Runs `work` as a kernel of one thread that Kokkos Tools does not see.
+template <class Work>
+[[gnu::noinline]] void run_library_kernel(driver::StreamId stream, const char* label, const Work& given) {
+  const Work work = given;
+  const Launch launch({stream, std::addressof(work), sizeof(Work), label});
+  Launch::run(1,
+              [&](Worker only) { only.iterate({0, 1}, [&](std::int64_t /*from*/, std::int64_t /*to*/) { work(); }); });
+}
 
 /// Calls a functor, with the policy's work tag if it has one.
 template <class Policy, class Functor, class... Arguments>
@@ -151,7 +178,7 @@ class ReductionResult {
                                  const Work& work) const {
     const Reducer& reducer = functor.get_reducer();
     const int workers = worker_count();
-    reserve_reduction_buffers(policy.space().impl_instance(), reducer.value_size());
+    driver::reserve_reduction_buffers(policy.space().impl_instance(), reducer.value_size());
     const Values<Reducer> values(reducer, workers);
     {
       const Launch launch(functor, policy);
@@ -162,7 +189,7 @@ class ReductionResult {
         for (int i = 1; i < workers; ++i) reducer.join(values[0], values[i]);
         reducer.final(values[0]);
       });
-      if (kernel_can_write_) launch.store_result(to_, values[0], values.bytes_each());
+      if (kernel_can_write_) Launch::store_result(to_, values[0], values.bytes_each());
     }
     if (kernel_can_write_ || to_ == nullptr) return;
     policy.space().fence(fence_label);

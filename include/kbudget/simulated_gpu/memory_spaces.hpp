@@ -3,26 +3,42 @@
 
 #include <Kokkos_Core_fwd.hpp>
 #include <Kokkos_HostSpace.hpp>
+#include <algorithm>
 #include <cstddef>
-#include <impl/Kokkos_SharedAlloc.hpp>
+#include <impl/Kokkos_SharedAlloc_timpl.hpp>
 #include <type_traits>
 
 #include "driver.hpp"
+#include "kokkos_tools.hpp"
 
 namespace kbudget {
 class SimulatedGPU;
 
 namespace detail::gpu {
 
-constexpr const char* space_name(driver::MemoryKind kind) {
-  if (kind == driver::MemoryKind::shared) return "SimulatedGPUShared";
-  return kind == driver::MemoryKind::pinned ? "SimulatedGPUPinned" : "SimulatedGPU";
+// The CUDA backend fences the device before and after it allocates or frees shared memory.
+inline void fence_if_shared(driver::MemoryKind kind, const char* label) {
+  if (kind == driver::MemoryKind::shared) driver::fence(driver::all_streams, label);
 }
 
-/// Allocates or frees, and tells Kokkos Tools of `logical_bytes`, or of `bytes` if that is 0. Throws when out of
-/// memory.
-void* allocate(driver::MemoryKind kind, const char* label, std::size_t bytes, std::size_t logical_bytes);
-void deallocate(driver::MemoryKind kind, const char* label, void* memory, std::size_t bytes, std::size_t logical_bytes);
+/// Allocates, and tells Kokkos Tools of `logical_bytes`, or of `bytes` if that is 0. Throws when out of memory.
+inline void* allocate(driver::MemoryKind kind, const char* label, std::size_t bytes, std::size_t logical_bytes) {
+  const std::size_t reported = logical_bytes == 0 ? bytes : logical_bytes;
+  fence_if_shared(kind, "Kokkos::SimulatedGPUSharedSpace::impl_allocate: Pre UVM Allocation");
+  void* const memory = bytes == 0 ? nullptr : driver::allocate(kind, label, bytes, bytes - std::min(bytes, reported));
+  if (bytes != 0 && memory == nullptr) Kokkos::Impl::throw_bad_alloc(space_name(kind), bytes, label);
+  fence_if_shared(kind, "Kokkos::SimulatedGPUSharedSpace::impl_allocate: Post UVM Allocation");
+  kokkos_tools.allocate({space_name(kind), label, memory}, reported);
+  return memory;
+}
+
+inline void deallocate(driver::MemoryKind kind, const char* label, void* memory, std::size_t bytes,
+                       std::size_t logical_bytes) {
+  fence_if_shared(kind, "Kokkos::SimulatedGPUSharedSpace::impl_deallocate: Pre UVM Deallocation");
+  kokkos_tools.deallocate({space_name(kind), label, memory}, logical_bytes == 0 ? bytes : logical_bytes);
+  if (memory != nullptr) driver::deallocate(memory);
+  fence_if_shared(kind, "Kokkos::SimulatedGPUSharedSpace::impl_deallocate: Post UVM Deallocation");
+}
 
 template <class Space, class ExecutionSpace, driver::MemoryKind Kind>
 class MemorySpace {
@@ -68,6 +84,8 @@ class SimulatedGPUSharedSpace
     : public detail::gpu::MemorySpace<SimulatedGPUSharedSpace, SimulatedGPU, detail::gpu::driver::MemoryKind::shared> {
  public:
   SimulatedGPUSharedSpace() noexcept {}  // NOLINT(modernize-use-equals-default)
+
+  static bool available() { return true; }
 };
 
 /// Host memory that kernels may touch, like Kokkos::CudaHostPinnedSpace.

@@ -7,20 +7,12 @@
 #include <impl/Kokkos_FunctorAnalysis.hpp>
 
 #include "launch.hpp"
+#include "tiles.hpp"
 
 namespace Kokkos {
 
 template <class... Properties>
 class WorkGraphPolicy;
-
-template <>
-struct default_outer_direction<kbudget::SimulatedGPU> {
-  using type = Iterate;
-  static constexpr Iterate value = Iterate::Left;
-};
-
-template <>
-struct default_inner_direction<kbudget::SimulatedGPU> : default_outer_direction<kbudget::SimulatedGPU> {};
 
 }  // namespace Kokkos
 
@@ -107,21 +99,15 @@ struct Indices<Kokkos::MDRangePolicy<Properties...>> {
   }
 };
 
-/// What Kokkos' tuning asks of a kernel over an MDRangePolicy.
-struct TileLimit {
-  template <class Policy, class Functor>
-  static int max_tile_size_product(const Policy& /*policy*/, const Functor& /*functor*/) {
-    return max_team_size;
-  }
-};
-
 template <class Functor, class RangePolicy>
 class RangeFor : public TileLimit {
  public:
   using Policy = RangePolicy;
   using functor_type = Functor;
 
-  RangeFor(const Functor& functor, const Policy& policy) : functor_(functor), policy_(policy) {}
+  RangeFor(const Functor& functor, const Policy& policy) : functor_(functor), policy_(policy) {
+    require_launchable_tile(policy, /*is_a_block=*/true);
+  }
 
   [[nodiscard]] const Policy& get_policy() const { return policy_; }
 
@@ -149,7 +135,9 @@ class RangeReduce : public TileLimit {
 
   template <class View>
   RangeReduce(const FunctorAndReducer& functor, const Policy& policy, const View& result)
-      : functor_(functor), policy_(policy), result_(result) {}
+      : functor_(functor), policy_(policy), result_(result) {
+    require_launchable_tile(policy, /*is_a_block=*/false);
+  }
 
   [[nodiscard]] const Policy& get_policy() const { return policy_; }
 
@@ -215,7 +203,7 @@ class RangeScan {
       });
     }
     Launch::run(workers, [&](Worker worker) { pass(worker, worker.rank, std::true_type()); });
-    launch.store_result(total_, values[workers - 1], values.bytes_each());
+    Launch::store_result(total_, values[workers - 1], values.bytes_each());
   }
 
  private:

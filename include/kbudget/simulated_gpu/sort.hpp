@@ -10,45 +10,30 @@
 
 namespace kbudget::detail::gpu {
 
-/// Runs `work` as a kernel of one thread that Kokkos Tools does not see.
-template <class Work>
-void run_library_kernel(const SimulatedGPU& instance, const Work& work) {
-  const Launch launch(work, instance);
-  Launch::run(1,
-              [&](Worker only) { only.iterate({0, 1}, [&](std::int64_t /*from*/, std::int64_t /*to*/) { work(); }); });
+/// Within a kernel: puts `at(0)`, `at(1)` and so on into this order of their indices.
+template <class At>
+void permute(const std::vector<std::size_t>& order, const At& at) {
+  std::vector<std::decay_t<decltype(at(0))>> elements;
+  elements.reserve(order.size());
+  for (const std::size_t i : order) elements.push_back(at(i));
+  for (std::size_t i = 0; i < order.size(); ++i) at(i) = elements[i];
 }
 
-template <class View>
-auto copy_of_elements(const View& view) {
-  std::vector<typename View::non_const_value_type> elements;
-  elements.reserve(view.extent(0));
-  for (std::size_t i = 0; i < view.extent(0); ++i) elements.push_back(view(i));
-  return elements;
+/// Within a kernel: sorts `count` keys, keeps the order of equal ones, and moves each of the `values` along.
+template <class Less, class Keys, class... Values>
+void sort_by_keys(std::size_t count, const Less& less, const Keys& keys, const Values&... values) {
+  std::vector<std::size_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&keys, is_less = less](std::size_t a, std::size_t b) mutable { return is_less(keys(a), keys(b)); });
+  permute(order, keys);
+  (permute(order, values), ...);
 }
 
 // Not named `sort`, which a call with a View would find by its argument.
-template <class View, class Less>
-void sort_on_device(const SimulatedGPU& instance, const View& view, const Less& less) {
-  run_library_kernel(instance, [view, less] {
-    auto elements = copy_of_elements(view);
-    std::sort(elements.begin(), elements.end(), less);
-    for (std::size_t i = 0; i < elements.size(); ++i) view(i) = elements[i];
-  });
-}
-
-template <class Keys, class Values, class Less>
-void sort_by_key_on_device(const SimulatedGPU& instance, const Keys& keys, const Values& values, const Less& less) {
-  run_library_kernel(instance, [keys, values, less] {
-    const auto old_keys = copy_of_elements(keys);
-    const auto old_values = copy_of_elements(values);
-    std::vector<std::size_t> order(old_keys.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return less(old_keys[a], old_keys[b]); });
-    for (std::size_t i = 0; i < order.size(); ++i) {
-      keys(i) = old_keys[order[i]];
-      values(i) = old_values[order[i]];
-    }
-  });
+template <class Less, class Keys, class... Values>
+void sort_on_device(const SimulatedGPU& instance, const Less& less, const Keys& keys, const Values&... values) {
+  run_library_kernel(instance.impl_instance_id(), "", [=] { sort_by_keys(keys.extent(0), less, keys, values...); });
 }
 
 }  // namespace kbudget::detail::gpu
@@ -58,27 +43,27 @@ namespace Kokkos::Impl {
 
 template <class Data, class... Properties>
 void sort_device_view_without_comparator(const kbudget::SimulatedGPU& instance, const View<Data, Properties...>& view) {
-  kbudget::detail::gpu::sort_on_device(instance, view, std::less<>());
+  kbudget::detail::gpu::sort_on_device(instance, std::less<>(), view);
 }
 
 template <class Less, class Data, class... Properties>
 void sort_device_view_with_comparator(const kbudget::SimulatedGPU& instance, const View<Data, Properties...>& view,
                                       const Less& less) {
-  kbudget::detail::gpu::sort_on_device(instance, view, less);
+  kbudget::detail::gpu::sort_on_device(instance, less, view);
 }
 
 template <class Keys, class... KeyProperties, class Values, class... ValueProperties>
 void sort_by_key_device_view_without_comparator(const kbudget::SimulatedGPU& instance,
                                                 const View<Keys, KeyProperties...>& keys,
                                                 const View<Values, ValueProperties...>& values) {
-  kbudget::detail::gpu::sort_by_key_on_device(instance, keys, values, std::less<>());
+  kbudget::detail::gpu::sort_on_device(instance, std::less<>(), keys, values);
 }
 
 template <class Less, class Keys, class... KeyProperties, class Values, class... ValueProperties>
 void sort_by_key_device_view_with_comparator(const kbudget::SimulatedGPU& instance,
                                              const View<Keys, KeyProperties...>& keys,
                                              const View<Values, ValueProperties...>& values, const Less& less) {
-  kbudget::detail::gpu::sort_by_key_on_device(instance, keys, values, less);
+  kbudget::detail::gpu::sort_on_device(instance, less, keys, values);
 }
 
 }  // namespace Kokkos::Impl

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <Kokkos_Parallel_Reduce.hpp>
+#include <stdexcept>
+#include <string>
 
 #include "launch.hpp"
 #include "team_policy.hpp"
@@ -9,14 +11,47 @@
 // NOLINTBEGIN(modernize-pass-by-value): Kokkos passes references, and users' functors need not be movable
 namespace kbudget::detail::gpu {
 
-/// Memory for the scratch of the teams that the calling thread runs, until its next call.
-char* worker_scratch(std::size_t bytes);
+[[noreturn]] inline void refuse_team(const std::string& reason) {
+  throw std::runtime_error("Kokkos::TeamPolicy<SimulatedGPU>: " + reason);
+}
+
+/// Throws if the CUDA backend would refuse such teams for a reduction into an array.
+inline void require_teams_for_array(const TeamSettings& settings) {
+  const int size = settings.team_size;
+  if (settings.vector_length > 1) refuse_team("on a GPU, a reduction into an array needs a vector length of 1");
+  if (!settings.auto_team_size && (size < warp_size || (size & (size - 1)) != 0)) {
+    refuse_team("on a GPU, a reduction into an array needs a team size that is a power of two and at least 32, not " +
+                std::to_string(size));
+  }
+}
 
 /// The teams of one kernel.
 class League {
  public:
   /// Throws if a GPU would refuse the kernel. `fast_scratch` is the bytes of level 0 for each team.
-  League(const TeamSettings& settings, std::size_t fast_scratch);
+  League(const TeamSettings& settings, std::size_t fast_scratch, int max_threads)
+      : size_(settings.league_size),
+        team_size_(settings.team_size),
+        fast_scratch_(fast_scratch),
+        slow_scratch_(settings.team_scratch[1] + (static_cast<std::size_t>(team_size_) * settings.thread_scratch[1])) {
+    if (team_size_ <= 0) return;
+    if (fast_scratch > fast_scratch_limit(team_size_)) {
+      refuse_team("insufficient shared memory: a team asks for " + std::to_string(fast_scratch) +
+                  " bytes of level 0 scratch, and a GPU has " + std::to_string(fast_scratch_limit(team_size_)) +
+                  "; use level 1 for the rest");
+    }
+    if (is_slow_scratch_limited && slow_scratch_ > slow_scratch_limit) {
+      refuse_team("a team asks for " + std::to_string(slow_scratch_) + " bytes of level 1 scratch, and a GPU gives " +
+                  std::to_string(slow_scratch_limit));
+    }
+    const int threads = team_size_ * settings.vector_length;
+    if (threads > max_threads) {
+      refuse_team("the team size times the vector length is " + std::to_string(threads) +
+                  ", and the policy's LaunchBounds allow " + std::to_string(max_threads));
+    }
+    const auto resident_teams = static_cast<std::size_t>(std::clamp(size_, 0, resident_threads / threads));
+    driver::reserve_team_scratch(settings.space.impl_instance(), slow_scratch_ * resident_teams);
+  }
 
   /// An iteration is one team.
   [[nodiscard]] Iterations all() const { return {0, team_size_ > 0 ? size_ : 0}; }
@@ -25,7 +60,7 @@ class League {
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void visit(Iterations some, const Body& body) const {
     const std::size_t slow_offset = (fast_scratch_ + 255) / 256 * 256;
-    char* const memory = worker_scratch(slow_offset + slow_scratch_);
+    char* const memory = driver::worker_scratch(slow_offset + slow_scratch_);
     driver::note_own_memory(this, sizeof(*this));
     driver::note_own_memory(memory, slow_offset + slow_scratch_);
     const TeamMember::scratch_memory_space scratch(memory, fast_scratch_, memory + slow_offset, slow_scratch_);
@@ -37,7 +72,7 @@ class League {
     }
     for (int team = begin; team < end; ++team) {
       const auto thread = [&](int rank) { body(TeamMember(scratch, team, size_, rank, team_size_)); };
-      run_team(
+      driver::run_team(
           team_size_,
           [](const void* context, int rank) {
             driver::run_part_of_iteration(*static_cast<decltype(&thread)>(context), rank);
@@ -57,7 +92,7 @@ class League {
 
 template <class Policy, class Functor>
 League league_of(const Policy& policy, const Functor& functor) {
-  return {policy.impl_settings(), policy.impl_fast_scratch(functor, policy.team_size())};
+  return {policy.impl_settings(), policy.impl_fast_scratch(functor, policy.team_size()), policy.impl_max_threads()};
 }
 
 }  // namespace kbudget::detail::gpu
@@ -104,7 +139,10 @@ class ParallelReduce<FunctorAndReducer, TeamPolicy<Properties...>, kbudget::Simu
       : functor_(functor),
         policy_(policy),
         league_(kbudget::detail::gpu::league_of(policy, functor.get_functor())),
-        result_(result) {}
+        result_(result) {
+    if constexpr (reducer_type::static_value_size() == 0)
+      kbudget::detail::gpu::require_teams_for_array(policy.impl_settings());
+  }
 
   [[nodiscard]] const Policy& get_policy() const { return policy_; }
 
@@ -123,8 +161,12 @@ class ParallelReduce<FunctorAndReducer, TeamPolicy<Properties...>, kbudget::Simu
                             [&](auto&& value) { gpu::call<Policy>(functor_.get_functor(), std::move(member), value); });
         });
       });
-      for (int rank = 0; rank < league_.team_size(); ++rank)
-        functor_.get_reducer().join(values[worker.rank], of_threads[rank]);
+      // In pairs, as on a GPU. One after the other, a sum would round far worse.
+      for (int distance = 1; distance < league_.team_size(); distance *= 2) {
+        for (int rank = 0; rank + distance < league_.team_size(); rank += 2 * distance)
+          functor_.get_reducer().join(of_threads[rank], of_threads[rank + distance]);
+      }
+      if (league_.team_size() > 0) functor_.get_reducer().join(values[worker.rank], of_threads[0]);
     });
   }
 

@@ -7,13 +7,6 @@
 
 namespace kbudget::detail::gpu {
 
-/// Calls `thread(context, rank)` for each rank of a team, on the calling CPU thread. They take turns at meet_team().
-void run_team(int team_size, void (*thread)(const void* context, int rank), const void* context);
-
-/// Returns when each running thread of the team has called it. The first to go on gets what each rank offered, which
-/// is null for a rank that has ended; the others get null.
-void* const* meet_team(void* offer);
-
 /// Kokkos' nested ranges for host teams work with it. Each thread has one vector lane.
 class TeamMember {
  public:
@@ -44,7 +37,7 @@ class TeamMember {
   // NOLINTEND(modernize-use-nodiscard)
 
   void team_barrier() const {
-    if (team_size_ > 1) meet_team(nullptr);
+    if (team_size_ > 1) driver::meet_team(nullptr);
   }
 
   template <class Value>
@@ -107,7 +100,7 @@ class TeamMember {
   template <class Value, class Work>
   void combine(Value& value, const Work& work) const {
     if (team_size_ == 1) return;
-    void* const* const values = meet_team(std::addressof(value));
+    void* const* const values = driver::meet_team(std::addressof(value));
     if (values == nullptr) return;
     work([&](const auto& visit) {
       for (int rank = 0; rank < team_size_; ++rank)

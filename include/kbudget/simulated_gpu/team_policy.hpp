@@ -24,10 +24,24 @@ struct TeamSettings {
   std::array<std::size_t, 2> thread_scratch{};
 };
 
+/// From Kokkos 5.2 on, the CUDA backend asks for all the shared memory that a kernel can have.
+inline constexpr bool has_large_scratch = KOKKOS_VERSION >= 50200;
+/// What `scratch_size_max(1)` says. The CUDA backend holds teams to it from Kokkos 5.1 on.
+inline constexpr std::size_t slow_scratch_limit = std::size_t{has_large_scratch ? 80 : 20} * 1024 * 1024;
+inline constexpr bool is_slow_scratch_limited = KOKKOS_VERSION >= 50100;
+
 /// Scratch memory of level 0 that a team of this size can have. The CUDA backend keeps the rest for collectives.
 constexpr std::size_t fast_scratch_limit(int team_size) {
-  return shared_bytes_per_team - (static_cast<std::size_t>(team_size + 2) * sizeof(double));
+  constexpr std::size_t all =
+      has_large_scratch ? largest_shared_bytes_per_team - reserved_shared_bytes_per_team : shared_bytes_per_team;
+  return all - (static_cast<std::size_t>(team_size + 2) * sizeof(double));
 }
+
+/// Whether a reduction's value is an array whose length is known only when it runs.
+template <class Functor, class = void>
+inline constexpr bool reduces_array = false;
+template <class Functor>
+inline constexpr bool reduces_array<Functor, std::enable_if_t<std::is_array_v<typename Functor::value_type>>> = true;
 
 }  // namespace kbudget::detail::gpu
 
@@ -87,22 +101,26 @@ class TeamPolicyInternal<kbudget::SimulatedGPU, Properties...> : public PolicyTr
   static int vector_length_max() { return kbudget::detail::gpu::warp_size; }
   static int scratch_size_max(int level) {
     constexpr auto fast = kbudget::detail::gpu::fast_scratch_limit(kbudget::detail::gpu::max_team_size + 1);
-    return level == 0 ? static_cast<int>(fast) : 20 * 1024 * 1024;
+    constexpr std::size_t margin = kbudget::detail::gpu::has_large_scratch ? 16 * 1024 : 0;
+    return static_cast<int>(level == 0 ? fast - margin : kbudget::detail::gpu::slow_scratch_limit);
   }
 
   /// The largest power of two that fits, with its scratch memory.
   template <class Functor, class... ReducerAndPattern>
   [[nodiscard]] int team_size_max(const Functor& functor, const ReducerAndPattern&... /*unused*/) const {
     namespace gpu = kbudget::detail::gpu;
-    constexpr auto bound = static_cast<int>(traits::launch_bounds::maxTperB);
-    int size = (bound > 0 ? std::min(bound, gpu::max_team_size) : gpu::max_team_size) / settings_.vector_length;
-    while (size > 1 && impl_fast_scratch(functor, size) > gpu::fast_scratch_limit(size)) size /= 2;
+    int size = gpu::max_team_size / settings_.vector_length;
+    while (size > 1 && (size * settings_.vector_length > impl_max_threads() ||
+                        impl_fast_scratch(functor, size) > gpu::fast_scratch_limit(size))) {
+      size /= 2;
+    }
     return size;
   }
 
+  /// The smallest that a GPU accepts.
   template <class Functor, class... ReducerAndPattern>
   [[nodiscard]] int team_size_recommended(const Functor& /*functor*/, const ReducerAndPattern&... /*unused*/) const {
-    return 1;
+    return kbudget::detail::gpu::reduces_array<Functor> ? kbudget::detail::gpu::warp_size : 1;
   }
 
   TeamPolicyInternal& set_chunk_size(int size) {
@@ -122,6 +140,12 @@ class TeamPolicyInternal<kbudget::SimulatedGPU, Properties...> : public PolicyTr
   void impl_set_team_size(std::size_t size) { settings_.team_size = static_cast<int>(size); }
   void impl_set_vector_length(std::size_t length) { settings_.vector_length = static_cast<int>(length); }
   [[nodiscard]] const kbudget::detail::gpu::TeamSettings& impl_settings() const { return settings_; }
+
+  /// For a team, with all its lanes.
+  static constexpr int impl_max_threads() {
+    constexpr auto bound = static_cast<int>(traits::launch_bounds::maxTperB);
+    return bound > 0 ? std::min(bound, kbudget::detail::gpu::max_team_size) : kbudget::detail::gpu::max_team_size;
+  }
 
   /// The bytes of level 0 that the policy and the functor ask for.
   template <class Functor>

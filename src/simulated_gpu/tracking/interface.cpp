@@ -8,6 +8,7 @@
 
 #include "record/tracking_hook.hpp"
 #include "simulated_gpu/tracking/kernels.hpp"
+#include "simulated_gpu/tracking/operations.hpp"
 #include "simulated_gpu/tracking/origins.hpp"
 #include "simulated_gpu/tracking/process_tracker.hpp"
 #include "simulated_gpu/tracking/settings.hpp"
@@ -137,6 +138,6 @@ extern "C" const KbudgetTracking* kbudget_tracking() {
   static constexpr KbudgetTracking table{
       own::sees_accesses,   own::subscribe,      own::begin_counting, own::begin_host_section, own::flush,
       own::name_kernel,     own::begin_write,    own::end_write,      own::enter_mpi,          own::leave_mpi,
-      own::use_mpi_buffers, own::finish_request, own::expose};
+      own::use_mpi_buffers, own::finish_request, own::expose,         &own::device_activity};
   return &table;
 }

@@ -7,16 +7,6 @@
 #include "simulated_gpu/tracking/settings.hpp"
 
 namespace kbudget::detail::tracking {
-namespace {
-
-// Kokkos keeps a View's label before its data, and copies it there from the stack with no fence.
-bool is_header(ByteRange range, const Allocations& allocations) {
-  const auto* const data = allocations.find(range.end);
-  return data != nullptr && data->value.kind != MemoryKind::host && data->range.begin == range.end &&
-         data->value.header_bytes == range.size();
-}
-
-}  // namespace
 
 void allocate(ByteRange data, std::size_t header_bytes, const char* label, const char* space, MemoryKind kind) {
   if (!is_on()) return;
@@ -40,29 +30,46 @@ void observe_aligned_allocation(ByteRange block, bool has_own_pages) {
                            {"", "Host", MemoryKind::host, view_header_bytes, has_own_pages});
 }
 
-void deallocate(ByteRange range) {
-  if (is_on()) LockedTracker().change().free(range);
+void deallocate(ByteRange range, Queue queue) {
+  if (is_on()) LockedTracker().change().free(range, queue);
 }
 
-void copy(std::optional<std::uint32_t> instance, ByteRange to, ByteRange from) {
+void unpin(ByteRange range) {
+  if (!is_on()) return;
+  LockedTracker locked;
+  locked.change().expose(range);
+  locked.change().free(range);
+}
+
+void copy(Queue queue, ByteRange to, ByteRange from) {
   if (!is_on() || to.empty()) return;
   LockedTracker locked;
-  if (is_header(to, locked.peek().allocations()) || is_header(from, locked.peek().allocations())) return;
   locked.watch(to);
   locked.watch(from);
-  locked.change_before(to).copy(instance ? Queue{Queue::Kind::instance, *instance} : Queue{},
-                                origin_here(UseKind::copy, ""), to, from);
+  locked.change_before(to).copy(queue, origin_here(UseKind::copy, ""), to, from);
 }
 
-void fill(std::uint32_t instance, ByteRange to) {
+void fill(Queue queue, ByteRange to) {
   if (!is_on() || to.empty()) return;
   LockedTracker locked;
   locked.watch(to);
-  locked.change().use({Queue::Kind::instance, instance}, origin_here(UseKind::fill, ""), {{}, to});
+  locked.change().use(queue, origin_here(UseKind::fill, ""), {{}, to});
 }
 
-void finish_instance(std::uint32_t instance) {
-  if (is_on()) LockedTracker().change().finish({Queue::Kind::instance, instance});
+void order(Queue awaited, Queue waiter) {
+  if (is_on()) LockedTracker().change().order(awaited, waiter);
+}
+
+void forget_waits(Queue waiter) {
+  if (is_on()) LockedTracker().change().forget_waits(waiter);
+}
+
+void finish_reading(Queue queue, ByteRange range) {
+  if (is_on()) LockedTracker().change().finish_reading(queue, range);
+}
+
+void finish(Queue queue) {
+  if (is_on()) LockedTracker().change().finish(queue);
 }
 
 void finish_all_instances() {

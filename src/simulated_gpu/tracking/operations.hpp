@@ -2,20 +2,28 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <optional>
 
+#include "record/tracking_hook.hpp"
 #include "simulated_gpu/tracking/allocations.hpp"
+#include "simulated_gpu/tracking/unfinished_work.hpp"
 
 namespace kbudget::detail::tracking {
 
+/// The driver keeps it up to date, even while memory is not tracked.
+inline KbudgetDeviceActivity device_activity;
+
 /// `data` is without Kokkos' header.
 void allocate(ByteRange data, std::size_t header_bytes, const char* label, const char* space, MemoryKind kind);
-void deallocate(ByteRange range);
-/// Without an instance, the host waits for it.
-void copy(std::optional<std::uint32_t> instance, ByteRange to, ByteRange from);
-void fill(std::uint32_t instance, ByteRange to);
-void finish_instance(std::uint32_t instance);
+void deallocate(ByteRange range, Queue queue);
+/// Host memory that kernels could use becomes ordinary again, and keeps its values.
+void unpin(ByteRange range);
+void copy(Queue queue, ByteRange to, ByteRange from);
+void fill(Queue queue, ByteRange to);
+/// These four are as in `UnfinishedWork`.
+void order(Queue awaited, Queue waiter);
+void forget_waits(Queue waiter);
+void finish_reading(Queue queue, ByteRange range);
+void finish(Queue queue);
 void finish_all_instances();
 /// `marks` are the DualView's two counters of modifications, or null.
 void pair_dual_view(ByteRange host, ByteRange device, const unsigned* marks);

@@ -80,4 +80,9 @@ void subscribe(void (*report)(const KbudgetHazard*)) {
   process().readers.push_back(report);
 }
 
+bool has_subscribers() {
+  const LockedTracker locked;
+  return !process().readers.empty();
+}
+
 }  // namespace kbudget::detail::tracking

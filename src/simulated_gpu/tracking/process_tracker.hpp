@@ -44,5 +44,6 @@ class LockedTracker {
 };
 
 void subscribe(void (*report)(const KbudgetHazard*));
+bool has_subscribers();
 
 }  // namespace kbudget::detail::tracking

@@ -12,6 +12,8 @@
 namespace kbudget::detail::tracking {
 namespace {
 
+bool is_built_for_gpu_aware_mpi = true;
+
 // Its callers are callbacks and MPI functions, which must not throw.
 std::string setting(const char* name, std::initializer_list<const char*> choices) {
   const Unobserved unobserved;
@@ -25,7 +27,12 @@ std::string setting(const char* name, std::initializer_list<const char*> choices
 
 }  // namespace
 
-bool is_mpi_gpu_aware() { return setting("KBUDGET_GPU_AWARE_MPI", {"0", "1"}) != "0"; }
+bool is_mpi_gpu_aware() {
+  const std::string value = setting("KBUDGET_GPU_AWARE_MPI", {"0", "1"});
+  return value.empty() ? is_built_for_gpu_aware_mpi : value == "1";
+}
+
+void assume_mpi_without_gpu() { is_built_for_gpu_aware_mpi = false; }
 
 Observation observation() {
   static const Observation asked = [] {

@@ -11,7 +11,8 @@ enum class Observation : std::uint8_t { none, sample, all };
 Observation observation();
 inline bool is_on() { return observation() != Observation::none; }
 
-/// False while KBUDGET_GPU_AWARE_MPI is 0.
+/// What the variable KBUDGET_GPU_AWARE_MPI says, or else what the program was built for.
 bool is_mpi_gpu_aware();
+void assume_mpi_without_gpu();
 
 }  // namespace kbudget::detail::tracking

@@ -7,9 +7,9 @@ void Tracker::allocate(ByteRange range, Allocation allocation) {
   allocations_.insert(range, std::move(allocation));
 }
 
-void Tracker::free(ByteRange range) {
+void Tracker::free(ByteRange range, Queue queue) {
   std::set<Subject> reported;
-  check({}, [&] { return locate_(UseKind::free); }, {{}, range}, {}, reported);
+  check(queue, [&] { return locate_(UseKind::free); }, {{}, range}, {}, reported);
   unread_.lose(range, Waste::freed);
   intact_copies_.invalidate(range);
   dual_views_.forget(range);

@@ -42,7 +42,8 @@ class Tracker {
 
   /// Replaces the allocations that it overlaps.
   void allocate(ByteRange range, Allocation allocation);
-  void free(ByteRange range);
+  /// In the order of `queue`, which is the host's by default.
+  void free(ByteRange range, Queue queue = {});
   /// No write to these bytes is wasted from now on, since others may read them unseen.
   void expose(ByteRange range);
   void pair_dual_view(ByteRange host, ByteRange device, const unsigned* marks);
@@ -53,6 +54,10 @@ class Tracker {
   /// The bytes that are `forbidden` to the use are on the wrong side.
   void use(Queue queue, const SharedOrigin& origin, const Footprint& footprint, const ByteSet& forbidden = {});
   void copy(Queue queue, const SharedOrigin& origin, ByteRange to, ByteRange from);
+  /// As in `UnfinishedWork`.
+  void order(Queue awaited, Queue waiter) { unfinished_.order(awaited, waiter); }
+  void forget_waits(Queue waiter) { unfinished_.forget_waits(waiter); }
+  void finish_reading(Queue queue, ByteRange range) { unfinished_.finish_reading(queue, range); }
   void finish(Queue queue);
   void finish_all_instances();
 

@@ -8,7 +8,7 @@ if(flags)
   set(KBUDGET_HAVE_MEMORY_TRACKING TRUE)
 endif()
 add_library(prebuilt_library STATIC EXCLUDE_FROM_ALL prebuilt_library.cpp)
-set(programs races_test.cpp stale_test.cpp waste_test.cpp wrong_side_test.cpp)
+set(programs cuda_order_test.cpp races_test.cpp stale_test.cpp waste_test.cpp wrong_side_test.cpp)
 kbudget_test(unit.hazards NEEDS GTEST MEMORY_TRACKING PROGRAM hazards_tests
   LIBRARIES kbudget::gtest_main kbudget::simulated_gpu prebuilt_library SOURCES ${programs} random_programs_test.cpp)
 # The optimizer changes which accesses a program makes, and only it gives a kernel a second copy.

@@ -1,4 +1,6 @@
 #include <mpi.h>
+// It must come second.
+#include <mpi-ext.h>
 
 #include <array>
 #include <cstdlib>
@@ -227,7 +229,10 @@ TEST(MpiBuffers, OnTheDeviceAreOnTheWrongSideUnlessMpiIsGpuAware) {
   const DeviceView device("device", length);
   const auto broadcast = [](const auto& view) { MPI_Bcast(view.data(), length, MPI_DOUBLE, 0, MPI_COMM_WORLD); };
   EXPECT_EQ(hazards_in([&] { broadcast(device); }), 0);
+  static_assert(MPIX_CUDA_AWARE_SUPPORT == 1);
+  EXPECT_EQ(MPIX_Query_cuda_support(), 1);
   setenv("KBUDGET_GPU_AWARE_MPI", "0", 1);
+  EXPECT_EQ(MPIX_Query_cuda_support(), 0);
   KBUDGET_EXPECT(run([&] { broadcast(device); }), hazards() == 1, hazards().wrong_side().named("device") == 1);
   const Counts staged = run([&] { broadcast(Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), device)); });
   unsetenv("KBUDGET_GPU_AWARE_MPI");

@@ -25,6 +25,20 @@ TEST(Races, NameTheViewBothLinesAndTheFix) {
   EXPECT_HAS(text, "while kernel \"set\" from " + launch + " may still write it; fence that instance between them");
 }
 
+TEST(Races, AreNotTheHeadersOfEmptyViews) {
+  DeviceView view("view", length);
+  EXPECT_EQ(hazards_in([&] {
+              for (int i = 0; i < 3; ++i) {
+                Kokkos::resize(view, 0);
+                const DeviceView on_instance(Kokkos::view_alloc(new_instance(), "on an instance"), 0);
+                const auto on_host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
+                const auto back = Kokkos::create_mirror_view_and_copy(Gpu::memory_space(), on_host);
+                Kokkos::resize(view, length);
+              }
+            }),
+            0);
+}
+
 TEST(Races, NeedAFenceOfTheRightInstance) {
   const DeviceView data("data", length);
   const Gpu a = new_instance();

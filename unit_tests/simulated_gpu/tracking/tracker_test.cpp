@@ -128,5 +128,23 @@ TEST(UnfinishedWork, TakesNoMoreRoomWithEachStep) {
   EXPECT_EQ(work.races({}, {{}, ByteRange{8, 9}}).front().earlier.origin->label, "step 1999");
 }
 
+TEST(UnfinishedWork, TakesNoMoreRoomWhenQueuesWaitForEachOther) {
+  UnfinishedWork work;
+  const Queue event{Queue::Kind::event, 1};
+  const Footprint writes{{}, ByteRange{8, 16}};
+  for (int step = 0; step < 2000; ++step) {
+    const Queue now = instance(1 + (step % 2));
+    work.order(event, now);
+    ASSERT_TRUE(work.races(now, writes).empty());
+    work.start(now, origin(UseKind::kernel, 10), writes);
+    work.forget_waits(event);
+    work.order(now, event);
+  }
+  EXPECT_LT(work.size(), 6U);
+  EXPECT_FALSE(work.races(instance(3), writes).empty());
+  work.finish(event);
+  EXPECT_EQ(work.size(), 0U);
+}
+
 }  // namespace
 }  // namespace kbudget::detail

@@ -22,6 +22,12 @@ template <class... Properties>
 class [[gnu::abi_tag("built_for_kbudget_simulated_gpu")]] RangePolicy;
 }  // namespace Kokkos
 
+// Kokkos' library knows of no device, so the driver answers in its place.
+namespace Kokkos {
+int device_id() noexcept __asm__("kbudget_device_id");
+int num_devices() noexcept __asm__("kbudget_num_devices");
+}  // namespace Kokkos
+
 // Kokkos chooses these three from closed lists, so its choices are declared under other names.
 #define DefaultExecutionSpace DefaultExecutionSpaceOfTheCpuBuild
 #define SharedSpace SharedSpaceOfTheCpuBuild

@@ -1,0 +1,63 @@
+# `kbudget --cmake-args` has CMake read this after each project() command, that of a bundled Kokkos too.
+
+get_property(_kbudget_has_begun GLOBAL PROPERTY KBUDGET_HAS_BEGUN)
+if(NOT _kbudget_has_begun)
+  set_property(GLOBAL PROPERTY KBUDGET_HAS_BEGUN TRUE)
+  include("${CMAKE_CURRENT_LIST_DIR}/KbudgetEveryKokkos.cmake")
+  kbudget_load_driver()
+  kbudget_present_cuda_toolkit()
+  # Who builds a bundled Kokkos for CUDA sets this before any of the project's files is read.
+  if(_kbudget_as_cuda)
+    set(Kokkos_ENABLE_CUDA ON)
+  endif()
+
+  function(_kbudget_check_project)
+    get_property(has_kokkos GLOBAL PROPERTY KBUDGET_HAS_KOKKOS)
+    get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+    kbudget_switch(as_cuda KBUDGET_AS_CUDA)
+    if(NOT has_kokkos)
+      message(FATAL_ERROR "kbudget found no Kokkos in this project, so it would be built for the CPU. Turn on the "
+        "project's option for Kokkos. If it builds Kokkos with ExternalProject, pass $(kbudget --cmake-args) to the "
+        "part that uses Kokkos.")
+    elseif(as_cuda AND languages MATCHES "CUDA")
+      include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/modules/CMakeDetermineCUDACompiler.cmake")
+    endif()
+  endfunction()
+
+  # At the end of a bundled Kokkos' folder.
+  macro(_kbudget_finish_bundled_kokkos)
+    kbudget_add_to_kokkos()
+    get_directory_property(_kbudget_parent PARENT_DIRECTORY)
+    kbudget_switch(_kbudget_as_cuda KBUDGET_AS_CUDA)
+    if(_kbudget_parent AND _kbudget_as_cuda)
+      set(Kokkos_ENABLE_CUDA ON PARENT_SCOPE)
+      get_directory_property(CMAKE_MODULE_PATH DIRECTORY "${_kbudget_parent}" DEFINITION CMAKE_MODULE_PATH)
+      kbudget_present_cuda_toolkit()
+      set(CMAKE_MODULE_PATH "${CMAKE_MODULE_PATH}" PARENT_SCOPE)
+    endif()
+  endmacro()
+
+  # It is built for the CPU, whatever the project has chosen because it saw CUDA.
+  macro(_kbudget_begin_bundled_kokkos)
+    get_property(_kbudget_backends GLOBAL PROPERTY KBUDGET_GPU_BACKENDS)
+    set(Kokkos_ENABLE_CUDA "$CACHE{Kokkos_ENABLE_CUDA}")
+    foreach(_kbudget_backend IN LISTS _kbudget_backends)
+      if(Kokkos_ENABLE_${_kbudget_backend})
+        kbudget_refuse_kokkos("it needs a Kokkos that is built for the CPU alone; turn Kokkos_ENABLE_${_kbudget_backend} off")
+      endif()
+    endforeach()
+    get_cmake_property(_kbudget_options VARIABLES)
+    list(FILTER _kbudget_options INCLUDE REGEX "^Kokkos_ENABLE_(IMPL_)?CUDA")
+    foreach(_kbudget_option IN LISTS _kbudget_options)
+      set(${_kbudget_option} OFF)
+    endforeach()
+    cmake_language(DEFER CALL _kbudget_finish_bundled_kokkos)
+  endmacro()
+endif()
+
+if(PROJECT_NAME STREQUAL "Kokkos" AND EXISTS "${PROJECT_SOURCE_DIR}/core/src/Kokkos_Core.hpp")
+  _kbudget_begin_bundled_kokkos()
+endif()
+if(NOT _kbudget_has_begun)
+  cmake_language(DEFER CALL _kbudget_check_project)
+endif()

@@ -1,0 +1,88 @@
+# Makes the simulated GPU the default execution space of the Kokkos that a project has.
+include_guard(GLOBAL)
+include("${CMAKE_CURRENT_LIST_DIR}/KbudgetHeaders.cmake")
+
+set_property(GLOBAL PROPERTY KBUDGET_GPU_BACKENDS CUDA HIP SYCL OPENACC OPENMPTARGET NEXTSILICON)
+
+# Sets `result` to ON unless the project has turned `switch` off.
+function(kbudget_switch result switch)
+  if(DEFINED ${switch} AND NOT ${switch})
+    set(${result} OFF PARENT_SCOPE)
+  else()
+    set(${result} ON PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Sets `result` to why the simulated GPU cannot be added to Kokkos::kokkos, or to "". A backend uses Kokkos' internals,
+# which change from release to release. Its header is asked, since its variables depend on how the project got it.
+function(kbudget_why_kokkos_is_unfit result)
+  kbudget_kokkos_folders(folders)
+  set(version "${Kokkos_VERSION}")
+  set(backends "${Kokkos_DEVICES}")
+  foreach(folder IN LISTS folders)
+    if(EXISTS "${folder}/KokkosCore_config.h")
+      file(STRINGS "${folder}/KokkosCore_config.h" lines REGEX "^#define KOKKOS_")
+      string(REPLACE "#define KOKKOS_ENABLE_" "" backends "${lines}")
+      if(lines MATCHES "KOKKOS_VERSION ([0-9]+)")
+        math(EXPR major "${CMAKE_MATCH_1} / 10000")
+        math(EXPR minor "${CMAKE_MATCH_1} / 100 % 100")
+        math(EXPR patch "${CMAKE_MATCH_1} % 100")
+        set(version ${major}.${minor}.${patch})
+      endif()
+    endif()
+  endforeach()
+  set(reason "")
+  get_property(gpu_backends GLOBAL PROPERTY KBUDGET_GPU_BACKENDS)
+  foreach(backend IN LISTS gpu_backends)
+    if(backend IN_LIST backends)
+      set(reason "it needs a Kokkos that is built for the CPU alone, and this one has ${backend}")
+    endif()
+  endforeach()
+  if(version VERSION_LESS 4.4 OR version VERSION_GREATER_EQUAL 5.2.99)
+    set(reason "it needs a Kokkos from 4.4 to 5.2, and this is ${version}")
+  endif()
+  set(${result} "${reason}" PARENT_SCOPE)
+endfunction()
+
+# Gives the interface library `target` the flags with which all that links it sees the simulated GPU as the default.
+# The headers must be found before Kokkos', whatever the order of the libraries: so their folders are given by -I, and
+# Kokkos' are system folders.
+function(kbudget_make_default_space target)
+  kbudget_kokkos_folders(kokkos_folders)
+  string(MD5 which_kokkos "${kokkos_folders}")
+  string(SUBSTRING ${which_kokkos} 0 8 which_kokkos)
+  set(wrappers "${CMAKE_BINARY_DIR}/CMakeFiles/kbudget/kokkos-${which_kokkos}")
+  get_property(written GLOBAL PROPERTY KBUDGET_WRAPPER_FOLDERS)
+  if(NOT wrappers IN_LIST written)
+    set_property(GLOBAL APPEND PROPERTY KBUDGET_WRAPPER_FOLDERS "${wrappers}")
+    kbudget_write_kokkos_wrappers("${wrappers}")
+    kbudget_write_cuda_headers("${CMAKE_BINARY_DIR}/CMakeFiles/kbudget/cuda")
+  endif()
+
+  get_property(headers TARGET kbudget::simulated_gpu_driver PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+  list(GET headers 0 headers)
+  string(REGEX REPLACE "^\\$<BUILD_INTERFACE:(.*)>$" "\\1" headers "${headers}")
+  set(options "-I${wrappers}" "-I${headers}/kbudget/simulated_gpu/as_default")
+  kbudget_switch(as_cuda KBUDGET_AS_CUDA)
+  kbudget_switch(gpu_aware KBUDGET_GPU_AWARE_MPI)
+  set(definitions KBUDGET_SIMULATED_GPU=1)
+  if(as_cuda)
+    # A function that returns from both KOKKOS_IF_ON_HOST and KOKKOS_IF_ON_DEVICE seems not to return.
+    list(APPEND options "-I${CMAKE_BINARY_DIR}/CMakeFiles/kbudget/cuda" -Wno-return-type)
+  else()
+    list(APPEND definitions KBUDGET_AS_CUDA=0)
+  endif()
+  if(NOT gpu_aware)
+    list(APPEND definitions KBUDGET_GPU_AWARE_MPI=0)
+  endif()
+
+  get_property(is_imported TARGET ${target} PROPERTY IMPORTED)
+  list(TRANSFORM options REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:\\0>")
+  if(NOT is_imported)
+    list(TRANSFORM options REPLACE ".+" "$<BUILD_INTERFACE:\\0>")
+    list(TRANSFORM kokkos_folders REPLACE ".+" "$<BUILD_INTERFACE:\\0>")
+  endif()
+  set_target_properties(${target} PROPERTIES INTERFACE_COMPILE_OPTIONS "${options}"
+    INTERFACE_COMPILE_DEFINITIONS "${definitions}" INTERFACE_SYSTEM_INCLUDE_DIRECTORIES "${kokkos_folders}"
+    INTERFACE_LINK_OPTIONS -Wl,--wrap=MPIX_Query_cuda_support,--wrap=MPIX_GPU_query_support)
+endfunction()

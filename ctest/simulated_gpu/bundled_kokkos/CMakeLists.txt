@@ -1,0 +1,28 @@
+# Has the project name, targets and exports of Kokkos' source tree, and takes the code from an installed Kokkos.
+cmake_minimum_required(VERSION 3.16)
+project(Kokkos CXX)
+
+set(Kokkos_ENABLE_CUDA OFF CACHE BOOL "Whether to build CUDA backend")
+if(Kokkos_ENABLE_CUDA)
+  message(FATAL_ERROR "Kokkos itself would be built for CUDA")
+endif()
+
+include(${REAL_KOKKOS})
+file(CONFIGURE OUTPUT core.cpp CONTENT "#ifdef KBUDGET_SIMULATED_GPU\n#error Kokkos' library is for the CPU\n#endif\n")
+add_library(kokkoscore ${CMAKE_CURRENT_BINARY_DIR}/core.cpp)
+set_target_properties(kokkoscore PROPERTIES OUTPUT_NAME bundled_core)
+target_include_directories(kokkoscore PUBLIC "$<BUILD_INTERFACE:${headers}>")
+target_link_libraries(kokkoscore PUBLIC ${library} ${CMAKE_DL_LIBS})
+target_compile_features(kokkoscore PUBLIC cxx_std_${standard})
+if(OPENMP IN_LIST devices)
+  find_package(OpenMP REQUIRED)
+  target_link_libraries(kokkoscore PUBLIC OpenMP::OpenMP_CXX)
+endif()
+add_library(kokkos INTERFACE)
+target_link_libraries(kokkos INTERFACE kokkoscore)
+add_library(Kokkos::kokkoscore ALIAS kokkoscore)
+add_library(Kokkos::kokkos ALIAS kokkos)
+
+install(TARGETS kokkos kokkoscore EXPORT KokkosTargets)
+install(EXPORT KokkosTargets NAMESPACE Kokkos:: DESTINATION lib/cmake/Kokkos)
+export(EXPORT KokkosTargets NAMESPACE Kokkos:: FILE KokkosTargets.cmake)

@@ -1,0 +1,153 @@
+#include "simulated_gpu/memory.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "simulated_gpu/streams.hpp"
+#include "simulated_gpu/tools.hpp"
+#include "simulated_gpu/tracking/operations.hpp"
+#include "simulated_gpu/tracking/range_map.hpp"
+
+namespace kbudget::detail::gpu::driver {
+namespace {
+
+struct Blocks {
+  std::mutex mutex;  // not the device's, so that an allocation does not wait for another thread's kernel
+  RangeMap<Block> known;
+  std::size_t device_bytes = 0;
+};
+
+// Never destroyed, since static Views may outlive it.
+Blocks& blocks() {
+  static auto* const only = new Blocks;
+  return *only;
+}
+
+void add_block(const Block& block, std::size_t header_bytes) {
+  tracking::device_activity.is_used = true;
+  tracking::allocate({block.range.begin + header_bytes, block.range.end}, header_bytes, block.label.c_str(),
+                     space_name(block.kind),
+                     block.kind == MemoryKind::device ? detail::MemoryKind::device : detail::MemoryKind::shared);
+  const std::scoped_lock lock(blocks().mutex);
+  blocks().known.insert(block.range, block);
+  if (block.kind == MemoryKind::device) blocks().device_bytes += block.range.size();
+}
+
+void remove_block(const Block& block) {
+  const std::scoped_lock lock(blocks().mutex);
+  blocks().known.erase(block.range);
+  if (block.kind == MemoryKind::device) blocks().device_bytes -= block.range.size();
+}
+
+void free_block(void* memory, Queue queue) {
+  const std::optional<Block> block = find_block(memory);
+  if (!block || block->range.data() != memory) {
+    std::fprintf(stderr, "kbudget: %p is freed as memory of the simulated GPU, which did not allocate it\n", memory);
+    std::abort();
+  }
+  tracking::deallocate(block->range, queue);
+  remove_block(*block);
+  std::free(memory);
+}
+
+void copy_in(Queue queue, void* to, const void* from, std::size_t bytes) {
+  tracking::copy(queue, ByteRange::at(to, bytes), ByteRange::at(from, bytes));
+  if (bytes != 0) std::memmove(to, from, bytes);
+}
+
+}  // namespace
+
+std::optional<Block> find_block(const void* address) {
+  const tracking::Unobserved unobserved;
+  const std::scoped_lock lock(blocks().mutex);
+  const auto* const entry = blocks().known.find(reinterpret_cast<Address>(address));
+  return entry == nullptr ? std::nullopt : std::optional(entry->value);
+}
+
+std::size_t device_bytes_in_use() {
+  const std::scoped_lock lock(blocks().mutex);
+  return blocks().device_bytes;
+}
+
+void* allocate(MemoryKind kind, const char* label, std::size_t bytes, std::size_t header_bytes) {
+  const tracking::Unobserved unobserved;
+  void* memory = nullptr;
+  if (posix_memalign(&memory, 256, bytes) != 0) return nullptr;
+  add_block({ByteRange::at(memory, bytes), kind, label}, header_bytes);
+  return memory;
+}
+
+void deallocate(void* memory) {
+  const LockedDevice locked;
+  fence(all_streams, nullptr);
+  free_block(memory, {});
+}
+
+void deallocate_async(StreamId stream, void* memory) {
+  const LockedDevice locked;
+  note_unreported_work();
+  free_block(memory, enqueue(stream));
+}
+
+bool pin(void* memory, std::size_t bytes) {
+  const LockedDevice locked;
+  const ByteRange range = ByteRange::at(memory, bytes);
+  if (const std::scoped_lock lock(blocks().mutex); blocks().known.first_in(range) != nullptr) return false;
+  add_block({range, MemoryKind::pinned, "cudaHostRegister", true}, 0);
+  return true;
+}
+
+void unpin(const Block& block) {
+  const LockedDevice locked;
+  tracking::unpin(block.range);
+  remove_block(block);
+}
+
+CopyReturns when_copy_returns(const void* to, const void* from) {
+  const std::optional<Block> target = find_block(to);
+  if (!target || target->kind != MemoryKind::device) return CopyReturns::once_done;
+  const std::optional<Block> source = find_block(from);
+  if (!source) return CopyReturns::once_staged;
+  return source->kind == MemoryKind::device ? CopyReturns::at_once : CopyReturns::once_done;
+}
+
+void copy(void* to, const void* from, std::size_t bytes) {
+  if (bytes == 0) return;
+  const LockedDevice locked;
+  const CopyReturns returns = when_copy_returns(to, from);
+  if (returns != CopyReturns::at_once) fence(legacy_stream, nullptr);
+  copy_in(returns == CopyReturns::once_done ? Queue{} : enqueue(legacy_stream), to, from, bytes);
+  if (returns == CopyReturns::once_staged)
+    tracking::finish_reading(queue_of(legacy_stream), ByteRange::at(from, bytes));
+}
+
+void copy_and_wait(void* to, const void* from, std::size_t bytes) {
+  wait_as_fence("Kokkos::Impl::DeepCopyAsyncSimulatedGPU: Deep Copy Stream Sync", no_stream, [&] {
+    const LockedDevice locked;
+    await_legacy_work();
+    copy_in({}, to, from, bytes);
+  });
+}
+
+void copy_async(StreamId stream, void* to, const void* from, std::size_t bytes) {
+  const LockedDevice locked;
+  copy_in(enqueue(stream), to, from, bytes);
+}
+
+void copy_header(void* to, const void* from, std::size_t bytes) {
+  const tracking::Unobserved unobserved;
+  std::memcpy(to, from, bytes);
+}
+
+void fill_async(StreamId stream, void* to, int byte, std::size_t bytes) {
+  const LockedDevice locked;
+  tracking::fill(enqueue(stream), ByteRange::at(to, bytes));
+  if (bytes != 0) std::memset(to, byte, bytes);
+}
+
+void pair_dual_view(const void* host, const void* device, std::size_t bytes, const unsigned* marks) {
+  tracking::pair_dual_view(ByteRange::at(host, bytes), ByteRange::at(device, bytes), marks);
+}
+
+}  // namespace kbudget::detail::gpu::driver
