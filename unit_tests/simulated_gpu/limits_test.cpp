@@ -24,6 +24,16 @@ TEST(Teams, ASumOverManyThreadsRoundsAsLittleAsOnAGpu) {
     Kokkos::parallel_reduce(
         Kokkos::TeamPolicy<>(1, threads), KOKKOS_LAMBDA(const AnyTeam&, float& part) { part += 2.8F; }, sum);
     EXPECT_FLOAT_EQ(sum, 2.8F * static_cast<float>(threads));
+
+    Kokkos::parallel_reduce(
+        Kokkos::TeamPolicy<>(1, threads),
+        KOKKOS_LAMBDA(const AnyTeam& team, float& part) {
+          float of_team = 2.8F;
+          team.team_reduce(Kokkos::Sum<float>(of_team));
+          if (team.team_rank() == 7) part += of_team;
+        },
+        sum);
+    EXPECT_FLOAT_EQ(sum, 2.8F * static_cast<float>(threads));
   }
 }
 

@@ -1,7 +1,9 @@
 // One thread of a team, as a kernel sees it.
 #pragma once
 
+#include <array>
 #include <impl/Kokkos_HostThreadTeam.hpp>
+#include <utility>
 
 #include "execution_space.hpp"
 
@@ -113,11 +115,25 @@ class TeamMember {
     if (team_size_ == 1) return;
     Value mine = value;  // a copy, so that `value` can stay in a register while the thread computes it
     combine(mine, [&](const auto& for_each) {
-      for_each([&](int rank, Value& theirs) {
-        if (rank != team_rank_) join(mine, theirs);
+      // In pairs, as on a GPU, so that a sum rounds as little. `parts[k]` has 2^k of at most 1,024 values, or none.
+      std::array<Value*, 11> parts{};
+      for_each([&](int /*rank*/, Value& theirs) {
+        Value* carried = std::addressof(theirs);
+        std::size_t k = 0;
+        for (; parts[k] != nullptr; ++k) {
+          join(*parts[k], *carried);
+          carried = std::exchange(parts[k], nullptr);
+        }
+        parts[k] = carried;
       });
-      for_each([&](int rank, Value& theirs) {
-        if (rank != team_rank_) theirs = mine;
+      Value* total = nullptr;
+      for (Value* const part : parts) {
+        if (part == nullptr) continue;
+        if (total != nullptr) join(*part, *total);
+        total = part;
+      }
+      for_each([&](int /*rank*/, Value& theirs) {
+        if (std::addressof(theirs) != total) theirs = *total;
       });
     });
     value = mine;
