@@ -1,7 +1,6 @@
 # A Kokkos project with a library and a program. It knows of kbudget only if an option says so.
 cmake_minimum_required(VERSION 3.21)
 project(sums CXX)
-set(CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR})
 
 if(KOKKOS_FROM STREQUAL "trilinos")
   find_package(TeuchosCore REQUIRED)
@@ -26,6 +25,9 @@ target_link_libraries(program PRIVATE sum)
 if(Kokkos_ENABLE_CUDA)
   if(WITH_OWN_KERNELS)
     enable_language(CUDA)
+  endif()
+  if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.24)
+    set(CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR})
   endif()
   find_package(CUDAToolkit 11 REQUIRED)
   if(CUDAToolkit_NVCC_EXECUTABLE)
