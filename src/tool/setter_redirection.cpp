@@ -11,6 +11,7 @@
 #include <array>
 #include <cstring>
 #include <map>
+#include <string_view>
 
 namespace kbudget::detail {
 namespace {
