@@ -18,6 +18,9 @@ inline constexpr int multiprocessors = 108;
 inline constexpr int threads_per_multiprocessor = 2048;
 inline constexpr int resident_threads = multiprocessors * threads_per_multiprocessor;
 inline constexpr int max_team_size = 1024;
+/// The most threads, with all their lanes, that a policy's LaunchBounds leave to a team or a tile.
+template <class Policy, int bound = static_cast<int>(Policy::launch_bounds::maxTperB)>
+inline constexpr int max_threads_of = bound > 0 && bound < max_team_size ? bound : max_team_size;
 inline constexpr int warp_size = 32;
 inline constexpr std::size_t shared_bytes_per_team = std::size_t{48} * 1024;
 /// For a kernel that asks for more. The driver keeps some of it.

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "join_in_pairs.hpp"
 #include "launch.hpp"
 #include "team_policy.hpp"
 
@@ -92,7 +93,7 @@ class League {
 
 template <class Policy, class Functor>
 League league_of(const Policy& policy, const Functor& functor) {
-  return {policy.impl_settings(), policy.impl_fast_scratch(functor, policy.team_size()), policy.impl_max_threads()};
+  return {policy.impl_settings(), policy.impl_fast_scratch(functor, policy.team_size()), max_threads_of<Policy>};
 }
 
 }  // namespace kbudget::detail::gpu
@@ -161,12 +162,14 @@ class ParallelReduce<FunctorAndReducer, TeamPolicy<Properties...>, kbudget::Simu
                             [&](auto&& value) { gpu::call<Policy>(functor_.get_functor(), std::move(member), value); });
         });
       });
-      // In pairs, as on a GPU. One after the other, a sum would round far worse.
-      for (int distance = 1; distance < league_.team_size(); distance *= 2) {
-        for (int rank = 0; rank + distance < league_.team_size(); rank += 2 * distance)
-          functor_.get_reducer().join(of_threads[rank], of_threads[rank + distance]);
-      }
-      if (league_.team_size() > 0) functor_.get_reducer().join(values[worker.rank], of_threads[0]);
+      using Element = typename Values::Element;
+      const auto for_each = [&](const auto& visit) {
+        for (int rank = 0; rank < league_.team_size(); ++rank) visit(rank, *of_threads[rank]);
+      };
+      const auto join = [&](Element& sum, Element& term) {
+        functor_.get_reducer().join(std::addressof(sum), std::addressof(term));
+      };
+      if (Element* const total = gpu::join_in_pairs<Element>(for_each, join)) join(*values[worker.rank], *total);
     });
   }
 

@@ -1,11 +1,11 @@
 // One thread of a team, as a kernel sees it.
 #pragma once
 
-#include <array>
 #include <impl/Kokkos_HostThreadTeam.hpp>
-#include <utility>
+#include <memory>
 
 #include "execution_space.hpp"
+#include "join_in_pairs.hpp"
 
 namespace kbudget::detail::gpu {
 
@@ -115,23 +115,7 @@ class TeamMember {
     if (team_size_ == 1) return;
     Value mine = value;  // a copy, so that `value` can stay in a register while the thread computes it
     combine(mine, [&](const auto& for_each) {
-      // In pairs, as on a GPU, so that a sum rounds as little. `parts[k]` has 2^k of at most 1,024 values, or none.
-      std::array<Value*, 11> parts{};
-      for_each([&](int /*rank*/, Value& theirs) {
-        Value* carried = std::addressof(theirs);
-        std::size_t k = 0;
-        for (; parts[k] != nullptr; ++k) {
-          join(*parts[k], *carried);
-          carried = std::exchange(parts[k], nullptr);
-        }
-        parts[k] = carried;
-      });
-      Value* total = nullptr;
-      for (Value* const part : parts) {
-        if (part == nullptr) continue;
-        if (total != nullptr) join(*part, *total);
-        total = part;
-      }
+      const Value* const total = join_in_pairs<Value>(for_each, join);
       for_each([&](int /*rank*/, Value& theirs) {
         if (std::addressof(theirs) != total) theirs = *total;
       });

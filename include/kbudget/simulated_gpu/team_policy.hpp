@@ -110,7 +110,7 @@ class TeamPolicyInternal<kbudget::SimulatedGPU, Properties...> : public PolicyTr
   [[nodiscard]] int team_size_max(const Functor& functor, const ReducerAndPattern&... /*unused*/) const {
     namespace gpu = kbudget::detail::gpu;
     int size = gpu::max_team_size / settings_.vector_length;
-    while (size > 1 && (size * settings_.vector_length > impl_max_threads() ||
+    while (size > 1 && (size * settings_.vector_length > kbudget::detail::gpu::max_threads_of<traits> ||
                         impl_fast_scratch(functor, size) > gpu::fast_scratch_limit(size))) {
       size /= 2;
     }
@@ -140,12 +140,6 @@ class TeamPolicyInternal<kbudget::SimulatedGPU, Properties...> : public PolicyTr
   void impl_set_team_size(std::size_t size) { settings_.team_size = static_cast<int>(size); }
   void impl_set_vector_length(std::size_t length) { settings_.vector_length = static_cast<int>(length); }
   [[nodiscard]] const kbudget::detail::gpu::TeamSettings& impl_settings() const { return settings_; }
-
-  /// For a team, with all its lanes.
-  static constexpr int impl_max_threads() {
-    constexpr auto bound = static_cast<int>(traits::launch_bounds::maxTperB);
-    return bound > 0 ? std::min(bound, kbudget::detail::gpu::max_team_size) : kbudget::detail::gpu::max_team_size;
-  }
 
   /// The bytes of level 0 that the policy and the functor ask for.
   template <class Functor>

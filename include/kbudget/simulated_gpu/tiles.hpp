@@ -51,12 +51,11 @@ void require_launchable_tile(const Policy& /*policy*/, bool /*is_a_block*/) {}
 /// tile is one block of threads. Kokkos 5.2 holds a reduction's tiles to the same limit.
 template <class... Properties>
 void require_launchable_tile(const Kokkos::MDRangePolicy<Properties...>& policy, bool is_a_block) {
-  constexpr auto bound = static_cast<int>(Kokkos::MDRangePolicy<Properties...>::launch_bounds::maxTperB);
-  constexpr int most = bound > 0 && bound < max_team_size ? bound : max_team_size;
+  constexpr int most = max_threads_of<Kokkos::MDRangePolicy<Properties...>>;
   if (policy.impl_tune_tile_size() || (!is_a_block && KOKKOS_VERSION < 50200)) return;
   if (static_cast<std::int64_t>(policy.m_prod_tile_dims) <= most) return;
   Kokkos::abort(("Kokkos::MDRangePolicy<SimulatedGPU>: a tile has " + std::to_string(policy.m_prod_tile_dims) +
-                 " indices, and " + (most == bound ? "the policy's LaunchBounds allow " : "a GPU allows ") +
+                 " indices, and " + (most < max_team_size ? "the policy's LaunchBounds allow " : "a GPU allows ") +
                  std::to_string(most) + "; choose a smaller tile\n")
                     .c_str());
 }
