@@ -29,6 +29,9 @@ bool is_implied_kernel(std::string_view label) {
          !contains(label, "CombinedReductionFunctorWrapper") && !contains(label, "CombinedFunctorReducer");
 }
 
+// Memory that comes straight from a memory space or from CUDA has none.
+bool has_view_header(std::string_view label) { return label != unlabeled_allocation && label != cuda_allocation; }
+
 }  // namespace
 
 DeviceId decode_device_id(std::uint32_t id) {
@@ -116,7 +119,7 @@ bool runs_on_device(const Event& event) {
   const bool host_can_write_header = is_host_space(event.space) || contains(event.space, "UVM") ||
                                      contains(event.space, "Managed") || contains(event.space, "Shared");
   return !backend_of_space(event.space).empty() && !host_can_write_header && !is_implied(event) &&
-         event.label != unlabeled_allocation && event.label != "cudaMalloc";
+         has_view_header(event.label);
 }
 
 bool is_implied(const Event& event) {

@@ -40,6 +40,8 @@ bool moves_to_host(const Event& event);
 bool runs_on_device(const Event& event);
 
 constexpr std::string_view unlabeled_allocation = "[unlabeled]";
+/// The label that the simulated GPU gives to device memory from `cudaMalloc`.
+constexpr const char* cuda_allocation = "cudaMalloc";
 
 /// Whether Kokkos did it on the program's behalf.
 bool is_implied(const Event& event);

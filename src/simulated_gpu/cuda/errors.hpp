@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kbudget/simulated_gpu/cuda/runtime.hpp"
+#include "kbudget/simulated_gpu/driver.hpp"
 
 namespace kbudget::detail::gpu {
 
@@ -13,6 +14,13 @@ cudaError_t answer(Value* to, const Given& value) {
   if (to == nullptr) return fail(cudaErrorInvalidValue);
   *to = value;
   return cudaSuccess;
+}
+
+/// Returns `work(id)`, or fails if the handle is no stream's.
+template <class Work>
+cudaError_t with_stream_id(cudaStream_t handle, const Work& work) {
+  const driver::StreamId id = driver::stream_id(handle);
+  return id == driver::no_stream ? fail(cudaErrorInvalidResourceHandle) : work(id);
 }
 
 }  // namespace kbudget::detail::gpu

@@ -1,4 +1,5 @@
 // CUDA's allocations, copies and fills. Kokkos Tools gets an event for each, so that budgets count them.
+#include "model/kokkos_names.hpp"
 #include "simulated_gpu/cuda/errors.hpp"
 #include "simulated_gpu/memory.hpp"
 #include "simulated_gpu/streams.hpp"
@@ -71,15 +72,17 @@ cudaError_t check_managed(const void* memory, std::size_t bytes, int device) {
 namespace driver = kbudget::detail::gpu::driver;
 using kbudget::detail::gpu::answer;
 using kbudget::detail::gpu::fail;
+using kbudget::detail::gpu::with_stream_id;
 
 cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
-  return driver::allocate_as(driver::MemoryKind::device, "cudaMalloc", memory, bytes);
+  return driver::allocate_as(driver::MemoryKind::device, kbudget::detail::cuda_allocation, memory, bytes);
 }
 
 cudaError_t cudaMallocAsync(void** memory, std::size_t bytes, cudaStream_t stream) {
-  if (driver::stream_id(stream) == driver::no_stream) return fail(cudaErrorInvalidResourceHandle);
-  driver::note_unreported_work();
-  return cudaMalloc(memory, bytes);
+  return with_stream_id(stream, [&](driver::StreamId /*id*/) {
+    driver::note_unreported_work();
+    return cudaMalloc(memory, bytes);
+  });
 }
 
 cudaError_t cudaMallocManaged(void** memory, std::size_t bytes, unsigned /*flags*/) {
@@ -95,9 +98,9 @@ cudaError_t cudaFree(void* memory) { return driver::free_with(memory, /*is_pinne
 cudaError_t cudaFreeHost(void* memory) { return driver::free_with(memory, /*is_pinned=*/true, driver::deallocate); }
 
 cudaError_t cudaFreeAsync(void* memory, cudaStream_t stream) {
-  const driver::StreamId id = driver::stream_id(stream);
-  if (id == driver::no_stream) return fail(cudaErrorInvalidResourceHandle);
-  return driver::free_with(memory, /*is_pinned=*/false, [&](void* same) { driver::deallocate_async(id, same); });
+  return with_stream_id(stream, [&](driver::StreamId id) {
+    return driver::free_with(memory, /*is_pinned=*/false, [&](void* same) { driver::deallocate_async(id, same); });
+  });
 }
 
 cudaError_t cudaHostRegister(void* memory, std::size_t bytes, unsigned /*flags*/) {
@@ -136,21 +139,21 @@ cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpy
 }
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
-  const driver::StreamId id = driver::stream_id(stream);
-  if (id == driver::no_stream) return fail(cudaErrorInvalidResourceHandle);
-  return driver::copy_with(to, from, bytes, kind, [&] { driver::copy_async(id, to, from, bytes); });
+  return with_stream_id(stream, [&](driver::StreamId id) {
+    return driver::copy_with(to, from, bytes, kind, [&] { driver::copy_async(id, to, from, bytes); });
+  });
 }
 
 cudaError_t cudaMemsetAsync(void* to, int byte, std::size_t bytes, cudaStream_t stream) {
-  const driver::StreamId id = driver::stream_id(stream);
-  if (id == driver::no_stream) return fail(cudaErrorInvalidResourceHandle);
-  if (bytes == 0) return cudaSuccess;
-  const driver::Operand target{to};
-  if (!target.is_valid(bytes, true)) return fail(cudaErrorInvalidValue);
-  driver::tools().begin_copy(target.for_tools(), {"Host", "(none)", &byte}, bytes);  // as Kokkos tells of a fill
-  driver::fill_async(id, to, byte, bytes);
-  driver::tools().end_copy();
-  return cudaSuccess;
+  return with_stream_id(stream, [&](driver::StreamId id) {
+    if (bytes == 0) return cudaSuccess;
+    const driver::Operand target{to};
+    if (!target.is_valid(bytes, true)) return fail(cudaErrorInvalidValue);
+    driver::tools().begin_copy(target.for_tools(), {"Host", "(none)", &byte}, bytes);  // as Kokkos tells of a fill
+    driver::fill_async(id, to, byte, bytes);
+    driver::tools().end_copy();
+    return cudaSuccess;
+  });
 }
 
 cudaError_t cudaMemset(void* to, int byte, std::size_t bytes) {
@@ -166,7 +169,8 @@ cudaError_t cudaMemAdvise(const void* memory, std::size_t bytes, cudaMemoryAdvis
 }
 
 cudaError_t cudaMemPrefetchAsync(const void* memory, std::size_t bytes, int device, cudaStream_t stream) {
-  if (driver::stream_id(stream) == driver::no_stream) return fail(cudaErrorInvalidResourceHandle);
-  driver::note_unreported_work();
-  return driver::check_managed(memory, bytes, device);
+  return with_stream_id(stream, [&](driver::StreamId /*id*/) {
+    driver::note_unreported_work();
+    return driver::check_managed(memory, bytes, device);
+  });
 }

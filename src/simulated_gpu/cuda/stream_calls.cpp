@@ -60,6 +60,7 @@ namespace driver = kbudget::detail::gpu::driver;
 namespace tracking = kbudget::detail::tracking;
 using kbudget::detail::gpu::answer;
 using kbudget::detail::gpu::fail;
+using kbudget::detail::gpu::with_stream_id;
 
 cudaError_t cudaDeviceSynchronize() {
   driver::fence(driver::all_streams, "cudaDeviceSynchronize");
@@ -95,10 +96,10 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  const driver::StreamId id = driver::stream_id(stream);
-  if (id == driver::no_stream) return fail(cudaErrorInvalidResourceHandle);
-  driver::fence(id, "cudaStreamSynchronize");
-  return cudaSuccess;
+  return with_stream_id(stream, [&](driver::StreamId id) {
+    driver::fence(id, "cudaStreamSynchronize");
+    return cudaSuccess;
+  });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
