@@ -31,7 +31,7 @@ write_basic_package_version_file(kbudgetConfigVersion.cmake COMPATIBILITY AnyNew
 if(KBUDGET_HAVE_SIMULATED_GPU_DRIVER)
   set(files_of_simulated_gpu cmake/KbudgetForProject.cmake cmake/KbudgetSimulatedGpu.cmake cmake/KbudgetHeaders.cmake
       cmake/KbudgetEveryKokkos.cmake cmake/KbudgetMemoryTracking.cmake cmake/KbudgetMixedLinking.cmake)
-  foreach(module modules/CMakeDetermineCUDACompiler.cmake modules/FindCUDAToolkit.cmake)
+  foreach(module modules/CMakeDetermineCUDACompiler.cmake modules/CudaVersion.cmake modules/FindCUDAToolkit.cmake)
     install(FILES cmake/${module} DESTINATION ${kbudget_package_folder}/modules)
     configure_file(cmake/${module} ${kbudget_built_package}/${module} COPYONLY)
   endforeach()

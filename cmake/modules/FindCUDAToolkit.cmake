@@ -2,10 +2,7 @@
 # so that a project gets as far as the error in their headers.
 
 set(CUDAToolkit_FOUND TRUE)
-set(CUDAToolkit_VERSION_MAJOR 12)
-set(CUDAToolkit_VERSION_MINOR 4)
-set(CUDAToolkit_VERSION_PATCH 0)
-set(CUDAToolkit_VERSION 12.4.0)
+include("${CMAKE_CURRENT_LIST_DIR}/CudaVersion.cmake")
 set(CUDAToolkit_INCLUDE_DIRS "${CMAKE_BINARY_DIR}/CMakeFiles/kbudget/cuda")
 kbudget_write_cuda_headers("${CUDAToolkit_INCLUDE_DIRS}")
 kbudget_load_driver()
