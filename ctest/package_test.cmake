@@ -80,7 +80,7 @@ elseif(HOW STREQUAL "fetch_shared")
 elseif(HOW STREQUAL "old_kokkos")
   file(WRITE ${work}/old/KokkosConfig.cmake "message(FATAL_ERROR \"an old Kokkos must not be loaded\")")
   file(WRITE ${work}/old/KokkosConfigVersion.cmake "set(PACKAGE_VERSION 3.4.01)")
-  run(${CMAKE_COMMAND} -S ${SOURCE} -B build ${settings} -DKokkos_DIR=${work}/old -DCMAKE_BUILD_TYPE=None
+  run(${CMAKE_COMMAND} -S ${SOURCE} -B ${work}/build --preset unoptimized ${settings} -DKokkos_DIR=${work}/old
       -DBUILD_TESTING=OFF -DKBUDGET_WITH_MPI=OFF -DKBUDGET_WITH_SIMULATED_GPU=OFF)
   require("left out: the counting library: found Kokkos 3.4.01, but 4.0 or later is needed")
   run(${CMAKE_COMMAND} --build build --parallel 2)

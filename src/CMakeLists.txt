@@ -60,6 +60,8 @@ add_library(kbudget_core OBJECT
   output/profile.cpp output/profile_text.cpp output/report.cpp output/update_text.cpp output/verdict.cpp
   probes/trap_options.cpp)
 target_compile_features(kbudget_core PUBLIC cxx_std_17)
+# Lets a preset optimize the code in which tests spend their time, and build the rest quickly.
+target_compile_options(kbudget_core PRIVATE ${KBUDGET_CORE_OPTIONS})
 if(NOT CMAKE_UNITY_BUILD_BATCH_SIZE EQUAL 0)
   # One unity file for each folder.
   set_target_properties(kbudget_core PROPERTIES UNITY_BUILD_MODE GROUP)
@@ -100,8 +102,8 @@ if(KBUDGET_HAVE_SIMULATED_GPU_DRIVER)
 endif()
 
 if(KBUDGET_HAVE_MPI)
-  set(mpi_wrappers mpi/call_buffers.cpp mpi/calls.cpp mpi/message_sizes.cpp mpi/tracked_call.cpp mpi/type_layout.cpp)
-  add_library(kbudget_mpi_calls STATIC ${mpi_wrappers})
+  add_library(kbudget_mpi_calls STATIC mpi/call_buffers.cpp mpi/calls.cpp mpi/message_sizes.cpp mpi/tracked_call.cpp
+    mpi/type_layout.cpp)
   target_compile_features(kbudget_mpi_calls PRIVATE cxx_std_17)
   target_link_libraries(kbudget_mpi_calls PUBLIC MPI::MPI_CXX)
   # Takes the wrappers whatever the order of libraries, and lets a loaded tool find them.
@@ -151,7 +153,7 @@ if(KBUDGET_HAVE_COMMAND)
     probes/hardware_counters.cpp)
   target_link_libraries(kbudget_reports PUBLIC kbudget_core nlohmann_json::nlohmann_json)
   if(KBUDGET_HAVE_PAPI)
-    target_compile_definitions(kbudget_reports PRIVATE KBUDGET_WITH_PAPI)
+    set_source_files_properties(probes/hardware_counters.cpp PROPERTIES COMPILE_DEFINITIONS KBUDGET_WITH_PAPI)
     target_include_directories(kbudget_reports SYSTEM PRIVATE ${KBUDGET_PAPI_INCLUDE_DIR})
     target_link_libraries(kbudget_reports PRIVATE ${KBUDGET_PAPI_LIBRARY})
   endif()
@@ -180,15 +182,14 @@ if(KBUDGET_HAVE_COMMAND)
   kbudget_component(command kbudget_command)
 
   if(KBUDGET_HAVE_MPI)
-    add_library(kbudget_mpi_preload MODULE ${mpi_wrappers})
-    target_compile_features(kbudget_mpi_preload PRIVATE cxx_std_17)
+    add_library(kbudget_mpi_preload MODULE $<TARGET_OBJECTS:kbudget_mpi_calls>)
     target_link_libraries(kbudget_mpi_preload PRIVATE MPI::MPI_CXX)
     add_dependencies(kbudget_command kbudget_mpi_preload)
   endif()
 endif()
 
 # For these alone, so that the rest need not be compiled again when MPI comes or goes.
-foreach(target kbudget_mpi_calls kbudget_mpi kbudget_mpi_preload kbudget_gtest_main kbudget_teuchos)
+foreach(target kbudget_mpi_calls kbudget_mpi kbudget_gtest_main kbudget_teuchos)
   if(KBUDGET_HAVE_MPI AND TARGET ${target})
     target_compile_definitions(${target} PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
   endif()
