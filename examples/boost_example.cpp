@@ -1,5 +1,5 @@
 // A budget that holds, and one that is missed on purpose.
-#define BOOST_TEST_DYN_LINK
+#define BOOST_TEST_DYN_LINK 1
 #include <boost/test/unit_test.hpp>
 #include <kbudget/kbudget.hpp>
 
