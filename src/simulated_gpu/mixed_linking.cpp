@@ -11,10 +11,21 @@
 namespace kbudget::detail::gpu {
 namespace {
 
-// Whether `rest` starts with the mangled form of "<Data>", where Data is pointers to, or arrays of, one plain type.
-bool has_only_a_data_type(std::string_view rest) {
-  rest.remove_prefix(std::min(rest.find_first_not_of("PKA0123456789_"), rest.size()));
-  return rest.size() > 3 && rest[0] >= 'a' && rest[0] <= 'z' && rest.substr(1, 3) == "JEE";
+// Whether mangled template arguments start with pointers to, or arrays of, one plain type, and then an empty pack.
+bool has_only_a_data_type(std::string_view arguments) {
+  arguments.remove_prefix(std::min(arguments.find_first_not_of("PKA0123456789_"), arguments.size()));
+  return !arguments.empty() && arguments[0] >= 'a' && arguments[0] <= 'z' && arguments.substr(1, 2) == "JE";
+}
+
+// Whether a View or policy names no space. `before` and `arguments` are the parts of the symbol around its name.
+bool names_no_space(std::string_view before, std::string_view arguments) {
+  // `View<T, P...>` in a function template, whose own arguments come first. Optimized code may keep only these.
+  constexpr std::string_view generic = "T_JDpT0_EE";
+  if (arguments.substr(0, generic.size()) == generic) {
+    const std::size_t own = before.find('I');
+    return own != std::string_view::npos && has_only_a_data_type(before.substr(own + 1));
+  }
+  return arguments.substr(0, 3) == "JEE" || has_only_a_data_type(arguments);
 }
 
 template <class Value>
@@ -57,10 +68,9 @@ std::vector<std::string> loaded_files() {
 std::string_view foreign_symbol(std::string_view symbols) {
   for (const std::string_view start : {"4ViewI", "11RangePolicyI"}) {
     for (std::size_t at = symbols.find(start); at != std::string_view::npos; at = symbols.find(start, at + 1)) {
-      const std::string_view rest = symbols.substr(at + start.size());
-      if (rest.substr(0, 3) != "JEE" && !has_only_a_data_type(rest)) continue;
       const std::size_t begin = symbols.rfind('\0', at) + 1;
-      if (symbols.substr(begin, at - begin).find("6Kokkos") != std::string_view::npos)
+      const std::string_view before = symbols.substr(begin, at - begin);
+      if (before.find("6Kokkos") != std::string_view::npos && names_no_space(before, symbols.substr(at + start.size())))
         return symbols.substr(begin, symbols.find('\0', at) - begin);
     }
   }

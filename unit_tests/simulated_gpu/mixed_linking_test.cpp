@@ -25,4 +25,12 @@ TEST(MixedLinking, FindsUntaggedUsesOfTheDefaultSpace) {
   EXPECT_FALSE(is_foreign(typeid(Kokkos::RangePolicy<>).name()));
 }
 
+TEST(MixedLinking, FindsThemInFunctionTemplates) {
+  const std::string of_a_view = "EvRKNS_4ViewIT_JDpT0_EEE";
+  EXPECT_TRUE(is_foreign("_ZN6Kokkos9deep_copyIPiJES1_JNS_9HostSpaceEEE" + of_a_view + ".isra.0"));
+  EXPECT_TRUE(is_foreign("_ZN6Kokkos7reallocIPPdJEE" + of_a_view));
+  EXPECT_FALSE(is_foreign("_ZN6Kokkos7reallocIPPdJNS_9HostSpaceEEE" + of_a_view));
+  EXPECT_FALSE(is_foreign("_ZN6Kokkos7reallocIPPdJEEEvRKNS_4ViewB31built_for_kbudget_simulated_gpuIT_JDpT0_EEE"));
+}
+
 }  // namespace
