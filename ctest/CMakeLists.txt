@@ -98,6 +98,9 @@ set(variables "SOURCE=${PROJECT_SOURCE_DIR}" "TOOLS=${CMAKE_CURRENT_BINARY_DIR}"
 if(KBUDGET_HAVE_LIBBACKTRACE)
   list(APPEND variables WITH_LINES=1)
 endif()
+if(KBUDGET_HAVE_SHARED_KOKKOS)
+  list(APPEND variables WITH_SHARED_KOKKOS=1)
+endif()
 
 function(program_test suite)
   kbudget_can_test(possible program.${suite} NEEDS GTEST COMMAND ${ARGN})

@@ -234,8 +234,10 @@ TEST_F(Gate, LetsALinkedCounterSpanKokkosWholeLife) {
   folder.write("b", "kbudget 1\nfences().user() == 1\n");
   EXPECT_HAS(run(0, "counted_workload count fence:f finalize check:b"), "library: all budgets hold");
   EXPECT_HAS(run(9, "counted_workload start finalize count"), "Kokkos is finalized");
-  // The loaded tool takes every slot when Kokkos starts, and hands the events on.
-  EXPECT_HAS(run(0, "kbudget check b -- counted_workload count fence:f check:b"), "library: all budgets hold");
+  // The loaded tool takes every slot when Kokkos starts. Only a shared Kokkos lets it hand the events on.
+  const bool is_shared = std::getenv("WITH_SHARED_KOKKOS") != nullptr;
+  EXPECT_HAS(run(0, "kbudget check b -- counted_workload count fence:f check:b"),
+             is_shared ? "library: all budgets hold" : "library: the counts cannot be trusted");
 }
 
 TEST_F(Gate, LosesNoFileToItsResults) {
