@@ -79,6 +79,16 @@ ByteSet guarded_by_locks(const ByteSet& used, const Allocations& allocations) {
   return guarded;
 }
 
+// What a kernel holds and does not read is for its results. A few words may be so even if it reads them first.
+ByteSet possible_results(const ByteSet& held, const ByteSet& reads, const Allocations& allocations) {
+  constexpr std::size_t few_words_bytes = 64;
+  ByteSet results;
+  allocations.for_each_in(held, [&](const Allocations::Entry& entry) {
+    if (entry.range.size() <= few_words_bytes || !reads.overlaps(entry.range)) results.add(entry.range);
+  });
+  return results;
+}
+
 }  // namespace
 
 KernelFootprint footprint_of(const ObservedLaunch& launch, const Allocations& allocations,
@@ -98,6 +108,7 @@ KernelFootprint footprint_of(const ObservedLaunch& launch, const Allocations& al
   footprint.writes = launch.accesses.writes.within(memory);
   footprint.atomics = launch.accesses.atomics.within(memory);
   footprint.atomics.add(guarded_by_locks(used, allocations).within(touched));
+  footprint.possible_results = possible_results(held, footprint.reads, allocations);
   if (!launch.is_complete) {
     footprint.possible_reads =
         follows_stored_pointers ? gpu_allocations_in(ByteRange::everything(), allocations) : held;

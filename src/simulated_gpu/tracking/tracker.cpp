@@ -15,6 +15,7 @@ void Tracker::free(ByteRange range, Queue queue) {
   dual_views_.forget(range);
   unfinished_.forget(range);
   exposed_.remove(range);
+  possible_results_.remove(range);
   while (const auto* const old = allocations_.first_in(range)) {
     reported_in_section_.erase(old->range.begin);
     located_in_section_.erase(old->range.begin);
@@ -78,6 +79,7 @@ void Tracker::follow_values(const Footprint& footprint) {
     open_write_->written.add(footprint.writes);
     open_write_->is_fully_observed &= footprint.possible_writes.empty();
   }
+  if (!open_write_) possible_results_.add(footprint.possible_results);
   unread_.read(footprint.reads);
   unread_.read(footprint.possible_reads);
   ByteSet overwritten = footprint.writes;
@@ -184,6 +186,10 @@ void Tracker::begin_host_section() {
 void Tracker::begin_write(ByteRange to, ByteRange from, WasteListener listener) {
   // Each reader announces the same write.
   if (!open_write_ || !(open_write_->to == to && open_write_->from == from)) {
+    // Only the copy can tell the host whether a kernel has changed a flag.
+    if (!from.empty() && possible_results_.overlaps(from)) intact_copies_.invalidate(from);
+    possible_results_.remove(from);
+    possible_results_.remove(to);
     open_write_ = OpenWrite{to, from, {}, !from.empty() && intact_copies_.is_repeated_by(to, from)};
     // Kokkos may copy within the host by code that is not observed.
     if (!open_write_->is_repeat) unread_.read(from);

@@ -113,6 +113,7 @@ class Tracker {
   UnreadWrites unread_;
   IntactCopies intact_copies_;
   ByteSet exposed_;
+  ByteSet possible_results_;  ///< Of kernels since the last copy to or from them.
   std::optional<OpenWrite> open_write_;
   std::set<Subject> reported_in_section_;
   std::set<Subject> located_in_section_;  ///< Sides of DualViews whose writer on the host is known.

@@ -27,6 +27,7 @@ struct Footprint {
   ByteSet
       possible_writes{};  ///< Likewise; also those of `writes` that may keep their value, as behind a short message.
   ByteSet atomics{};      ///< What it touches atomically, which another use may do at the same time.
+  ByteSet possible_results{};  ///< What a kernel may write given other data, such as a flag or a counter.
 };
 
 enum class Access : std::uint8_t { read, write };

@@ -29,6 +29,18 @@ struct Operation {
   Cells writes{};
 };
 
+/// The arrays are so small that each on the GPU that a kernel holds may be a flag.
+inline Cells possible_results(const Operation& operation) {
+  Cells held = operation.reads;
+  held.insert(operation.writes.begin(), operation.writes.end());
+  Cells results;
+  for (const std::size_t cell : held) {
+    if (operation.kind != UseKind::kernel || array_of(cell) == host || array_of(cell) == dual_host) continue;
+    for (std::size_t i = 0; i < array_cells; ++i) results.insert((array_of(cell) * array_cells) + i);
+  }
+  return results;
+}
+
 /// The definitions of hazards and waste, cell by cell. It keeps every operation, and orders them by vector clocks.
 class Model {
  public:
@@ -140,9 +152,25 @@ class Model {
     });
   }
 
+  void spoil_copies(const Cells& written) {
+    const auto is_spoilt = [&](const Operation& copy) {
+      return meet(copy.reads, written) || meet(copy.writes, written);
+    };
+    intact_.erase(std::remove_if(intact_.begin(), intact_.end(), is_spoilt), intact_.end());
+  }
+
+  void read_back_results(const Operation& operation) {
+    if (meet(operation.reads, possible_results_)) spoil_copies(operation.reads);
+    for (const Cells* cells : {&operation.reads, &operation.writes}) {
+      for (const std::size_t cell : *cells) possible_results_.erase(cell);
+    }
+  }
+
   void follow_values(const Operation& operation) {
     const bool is_judged = operation.kind == UseKind::copy || operation.kind == UseKind::fill;
     const int number = is_judged ? next_number_++ : -1;
+    if (is_judged) read_back_results(operation);
+    possible_results_.merge(possible_results(operation));
     if (operation.kind == UseKind::copy && repeats(operation)) {
       wasted_.insert(number);
       intact_.push_back(operation);
@@ -154,10 +182,7 @@ class Model {
       if (!is_read && it->second.empty()) wasted_.insert(it->first);
       it = is_read || it->second.empty() ? unread_.erase(it) : std::next(it);
     }
-    const auto is_spoilt = [&](const Operation& copy) {
-      return meet(copy.reads, operation.writes) || meet(copy.writes, operation.writes);
-    };
-    intact_.erase(std::remove_if(intact_.begin(), intact_.end(), is_spoilt), intact_.end());
+    spoil_copies(operation.writes);
     if (is_judged) unread_[number] = operation.writes;
     if (operation.kind == UseKind::copy) intact_.push_back(operation);
   }
@@ -168,6 +193,7 @@ class Model {
   int next_number_ = 0;
   std::map<int, Cells> unread_;
   std::vector<Operation> intact_;
+  Cells possible_results_;
   std::set<int> wasted_;
 };
 

@@ -33,7 +33,8 @@ class TrackedMemory {
   void wait_for(int queue) { tracker.finish(instance(queue)); }
 
   reference::Model::Hazards run(const reference::Operation& operation, std::uint32_t value) {
-    const Footprint footprint{bytes(operation.reads), bytes(operation.writes)};
+    Footprint footprint{bytes(operation.reads), bytes(operation.writes)};
+    footprint.possible_results = bytes(reference::possible_results(operation));
     const SharedOrigin here = origin(operation.kind, value % 3);
     tracker.begin_host_section();
     if (operation.kind == UseKind::host_code) {
