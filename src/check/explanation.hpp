@@ -48,18 +48,21 @@ struct VisitSet {
 };
 
 struct RowList {
+  /// A row or line that counts just the `excess` may be the new one. So a list that is cut keeps those, up to this
+  /// many.
+  static constexpr std::size_t most_suspects = 100;
+
   SharedValue<VisitSet> visits;    ///< For a rule with `.per()`, those that did this.
   bool are_changes = false;        ///< From the usual visit, or from the other side of a difference.
-  bool are_unrecorded = false;     ///< In a budget file.
   bool of_difference = false;      ///< Then `ExplainedRow::events` is one too.
-  std::vector<ExplainedRow> rows;  ///< Largest first.
+  std::vector<ExplainedRow> rows;  ///< Largest first, but last those that another rule accounts for.
   std::int64_t unlisted = 0;
+  std::int64_t excess = 0;  ///< Of the count over its limit, if that is known.
 
   static constexpr auto fields() {
     return std::tuple(Field{"visits", &RowList::visits}, Field{"are_changes", &RowList::are_changes},
-                      Field{"are_unrecorded", &RowList::are_unrecorded},
-                      Field{"of_difference", &RowList::of_difference}, Field{"rows", &RowList::rows},
-                      Field{"unlisted", &RowList::unlisted});
+                      Field{"excess", &RowList::excess}, Field{"of_difference", &RowList::of_difference},
+                      Field{"rows", &RowList::rows}, Field{"unlisted", &RowList::unlisted});
   }
 };
 

@@ -1,11 +1,9 @@
 #include "check/miss_explainer.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <map>
 #include <utility>
 
-#include "query/row_selector.hpp"
 #include "stacks/source_lines.hpp"
 
 namespace kbudget::detail {
@@ -16,9 +14,11 @@ struct MergedRow {
   RowIndex region = top_level;
   ExplainedRow row;
   Totals totals;
+  bool is_settled = true;
 };
 
-std::vector<MergedRow> entries_of(const Table& table, const Query& query, const std::vector<Cell>& cells) {
+std::vector<MergedRow> entries_of(const Table& table, const Query& query, const std::vector<Cell>& cells,
+                                  const std::vector<bool>& is_settled) {
   const bool about_order = query.has(FilterKind::needless) || query.has(FilterKind::unfenced);
   std::map<std::tuple<RowIndex, Action, SharedValue<Action>>, MergedRow> merged;
   for (const Cell& cell : cells) {
@@ -31,13 +31,15 @@ std::vector<MergedRow> entries_of(const Table& table, const Query& query, const 
     entry.row.misplaced = event.misplaced && cause;
     entry.row.value += cell.value;
     entry.totals.add(totals);
+    entry.is_settled &= is_settled[cell.row];
   }
   std::vector<MergedRow> entries;
   for (auto& [key, entry] : merged) {
     if (entry.row.value != 0) entries.push_back(std::move(entry));
   }
-  std::stable_sort(entries.begin(), entries.end(),
-                   [](const MergedRow& a, const MergedRow& b) { return a.row.value > b.row.value; });
+  std::stable_sort(entries.begin(), entries.end(), [](const MergedRow& a, const MergedRow& b) {
+    return std::pair(a.is_settled, b.row.value) < std::pair(b.is_settled, a.row.value);
+  });
   return entries;
 }
 
@@ -52,53 +54,20 @@ struct Visited {
 
 MissExplainer::MissExplainer(const Table& table, std::int64_t rank, const std::vector<Rule>& rules,
                              std::size_t most_rows)
-    : matcher_(table), has_row_rule_(table.rows().size()), most_rows_(most_rows) {
+    : matcher_(table), is_settled_(table.rows().size()), most_rows_(most_rows) {
   for (const Rule& rule : rules) {
-    if (rule.origin.empty() || !rule.query.has(FilterKind::at) || !rule.applies_to(rank)) continue;
+    if (rule.comparison != Comparison::equal || !rule.query.is_plain_sum() || !rule.applies_to(rank)) continue;
     const std::vector<Cell> cells = matcher_.cells(rule.query);
-    for (const Cell& cell : cells) has_row_rule_[cell.row] = true;
-    has_row_rules_ = true;
-    misses_row_rule_ |= !rule.allows({sum_of(cells), sum_of(cells)});
+    if (sum_of(cells) != rule.limit) continue;
+    for (const Cell& cell : cells) is_settled_[cell.row] = true;
   }
 }
 
 Explanation MissExplainer::explain(const Rule& rule) {
   if (rule.query.has(FilterKind::per)) return explain_visits(rule);
   const std::vector<Cell> cells = matcher_.cells(rule.query);
-  if (rule.origin.empty()) return {{list(rule.query, cells, matcher_.table().run.is_difference)}};
-  if (!rule.query.has(FilterKind::at)) return explain_total(rule, cells);
-  // What is gone may have come back under another name or in another region, and left the totals as they were.
-  Explanation explanation{{list(rule.query, cells, false)}};
-  if (sum_of(cells) < rule.limit) {
-    explanation.lists.push_back(list_new(rule.query, unrecorded(matcher_.cells({rule.query.subject}))));
-  }
-  return explanation;
-}
-
-// Where a file has recorded the rows, a total is explained by the rows that it lacks; the others have their own rules,
-// which also account for the events that they imply.
-Explanation MissExplainer::explain_total(const Rule& rule, const std::vector<Cell>& cells) {
-  const std::vector<Cell> added = unrecorded(cells);
-  if (!added.empty()) return {{list_new(rule.query, added)}};
-  return misses_row_rule_ ? Explanation() : Explanation{{list(rule.query, cells, false)}};
-}
-
-std::vector<Cell> MissExplainer::unrecorded(const std::vector<Cell>& cells) {
-  std::vector<Cell> found;
-  std::copy_if(cells.begin(), cells.end(), std::back_inserter(found), [&](const Cell& cell) {
-    return has_row_rules_ && is_recorded(matcher_.table().event(cell.row)) && !has_row_rule_[cell.row];
-  });
-  return found;
-}
-
-// Each new row is listed once, under the first rule that it explains.
-RowList MissExplainer::list_new(const Query& query, const std::vector<Cell>& cells) {
-  std::vector<Cell> unlisted;
-  std::copy_if(cells.begin(), cells.end(), std::back_inserter(unlisted),
-               [&](const Cell& cell) { return listed_as_new_.insert(cell.row).second; });
-  RowList rows = list(query, unlisted, true);
-  rows.are_unrecorded = true;
-  return rows;
+  const std::int64_t excess = rule.limit > 0 ? sum_of(cells) - rule.limit : 0;
+  return {{list(rule.query, cells, matcher_.table().run.is_difference, excess)}};
 }
 
 Explanation MissExplainer::explain_visits(const Rule& rule) {
@@ -133,20 +102,26 @@ Explanation MissExplainer::explain_visits(const Rule& rule) {
     }
     it->second.set.of = visits;
     it->second.set.counted = it->first;
-    explanation.lists.push_back(list(query, matcher_.cells(query, cells), usual != nullptr));
+    explanation.lists.push_back(list(query, matcher_.cells(query, cells), usual != nullptr, 0));
     explanation.lists.back().visits = SharedValue(it->second.set);
   }
   return explanation;
 }
 
-RowList MissExplainer::list(const Query& query, const std::vector<Cell>& cells, bool as_changes) {
+RowList MissExplainer::list(const Query& query, const std::vector<Cell>& cells, bool as_changes, std::int64_t excess) {
   const Table& table = matcher_.table();
-  std::vector<MergedRow> entries = entries_of(table, query, cells);
+  std::vector<MergedRow> entries = entries_of(table, query, cells, is_settled_);
   RowList listed;
   listed.are_changes = as_changes;
   listed.of_difference = table.run.is_difference;
+  listed.excess = excess;
   for (MergedRow& entry : entries) {
-    if (listed.rows.size() == most_rows_) break;
+    const std::vector<Site>& sites = entry.totals.sites;
+    const bool may_be_cause =
+        !entry.is_settled && (entry.row.value == excess || std::any_of(sites.begin(), sites.end(), [&](const Site& it) {
+                                return it.hits == excess;
+                              }));
+    if (listed.rows.size() >= (may_be_cause ? RowList::most_suspects : most_rows_)) continue;
     entry.row.path = table.path(entry.region);
     entry.row.events = entry.totals.count;
     entry.row.bytes = entry.totals.bytes;

@@ -24,17 +24,10 @@ class MissExplainer {
 
  private:
   Explanation explain_visits(const Rule& rule);
-  Explanation explain_total(const Rule& rule, const std::vector<Cell>& cells);
-  std::vector<Cell> unrecorded(const std::vector<Cell>& cells);
-  RowList list_new(const Query& query, const std::vector<Cell>& cells);
-  RowList list(const Query& query, const std::vector<Cell>& cells, bool as_changes);
+  RowList list(const Query& query, const std::vector<Cell>& cells, bool as_changes, std::int64_t excess);
 
   Matcher matcher_;
-  // These are about the rules that a budget file recorded for single rows of this rank.
-  bool has_row_rules_ = false;
-  bool misses_row_rule_ = false;
-  std::vector<bool> has_row_rule_;  ///< For each row.
-  std::set<RowIndex> listed_as_new_;
+  std::vector<bool> is_settled_;  ///< For each row, whether an exact rule that holds counts it.
   std::size_t most_rows_;
   std::set<std::string> hints_;
 };

@@ -22,25 +22,33 @@ std::string describe_visits(const VisitSet& visits, bool as_changes) {
          (as_changes ? ", and unlike the others did:\n" : "\n");
 }
 
-constexpr std::size_t most_lines = 4;
+// Those that are worth a line of text each. `Place` has `hits`.
+template <class Place>
+std::vector<Place> listed_places(const std::vector<Place>& all, const RowList& list) {
+  constexpr std::size_t most_places = 10;
+  std::vector<Place> listed;
+  for (const Place& place : all) {
+    if (listed.size() < (place.hits == list.excess ? RowList::most_suspects : most_places)) listed.push_back(place);
+  }
+  return listed;
+}
 
 void add_hazard(Columns& columns, const ExplainedRow& row, const RowList& list) {
-  std::vector<LinePair> pairs = row.line_pairs;
-  pairs.resize(std::clamp<std::size_t>(pairs.size(), 1, most_lines));
+  std::vector<LinePair> pairs = listed_places(row.line_pairs, list);
+  if (pairs.empty()) pairs.emplace_back();
   for (const LinePair& pair : pairs) {
     const HazardText text =
         describe(*row.action.hazard, row.action.label, row.action.space, pair.line, pair.earlier_line);
     const std::string share = pairs.size() > 1 ? " (" + count_of(pair.hits, "time") + " in all)" : "";
     const std::string value = list.are_changes ? format_change(row.value) : std::to_string(row.value);
     const bool is_first = &pair == pairs.data();
-    columns.add({is_first ? value : "", is_first ? describe_path(row.path) : "",
-                 (is_first && list.are_unrecorded ? "new: " : "") + text.subject + ": " + text.use + share, "", ""});
+    columns.add({is_first ? value : "", is_first ? describe_path(row.path) : "", text.subject + ": " + text.use + share,
+                 "", ""});
     columns.add({"", "", text.cause + "; " + text.fix, "", ""});
   }
-  if (row.line_pairs.size() > most_lines) {
-    columns.add({"", "",
-                 "and at " + count_of(static_cast<std::int64_t>(row.line_pairs.size() - most_lines), "more place"), "",
-                 ""});
+  if (row.line_pairs.size() > pairs.size()) {
+    const auto unlisted = static_cast<std::int64_t>(row.line_pairs.size() - pairs.size());
+    columns.add({"", "", "and at " + count_of(unlisted, "more place"), "", ""});
   }
 }
 
@@ -56,11 +64,14 @@ void add_row(Columns& columns, const ExplainedRow& row, const RowList& list, boo
   std::string place = lines.size() == 1 ? lines[0].text() : count_of(static_cast<std::int64_t>(lines.size()), "line");
   if (partial) place += " (partial: " + std::to_string(traced) + " of " + std::to_string(row.events) + " traced)";
   columns.add({list.are_changes ? format_change(row.value) : std::to_string(row.value), describe_path(row.path),
-               (list.are_unrecorded ? "new: " : "") + describe_with_cause(row),
-               shows_size && row.bytes != 0 ? format_bytes(row.bytes) : "", lines.empty() ? "" : place});
-  for (std::size_t i = 0; lines.size() > 1 && i < std::min(lines.size(), most_lines); ++i) {
-    columns.add_note((partial ? "    at least " : "    ") + std::to_string(lines[i].hits) + " at " + lines[i].text());
-  }
+               describe_with_cause(row), shows_size && row.bytes != 0 ? format_bytes(row.bytes) : "",
+               lines.empty() ? "" : place});
+  if (lines.size() < 2) return;
+  const std::vector<SourceLine> listed = listed_places(lines, list);
+  for (const SourceLine& line : listed)
+    columns.add_note((partial ? "    at least " : "    ") + std::to_string(line.hits) + " at " + line.text());
+  if (lines.size() > listed.size())
+    columns.add_note("    ... and " + count_of(static_cast<std::int64_t>(lines.size() - listed.size()), "more line"));
 }
 
 }  // namespace

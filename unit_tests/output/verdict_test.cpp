@@ -44,6 +44,17 @@ TEST(Check, CutsRowsToAScreenfulAndKeepsLabelsText) {
   EXPECT_HAS(message, R"("q\"uo\\te\nline\t\033[31m\377\376<&>|)");
 }
 
+TEST(Check, NeverCutsTheRowThatMayBeNew) {
+  const Counts counts = fake::record([] {
+    for (int i = 0; i < 50; ++i) fake::times(2, [&] { fake::kernel(std::to_string(i)); });
+    fake::kernel("stray");
+    fake::kernel("other stray");
+  });
+  EXPECT_HAS(miss(check(counts, kernels() == 101)), "\"other stray\"");
+  EXPECT_HAS(miss(check(counts, kernels() == 101)), "... and 30 more rows");
+  EXPECT_HAS(miss(check(counts, kernels() <= 95, kernels().matching("^[0-9]+$") == 100)), "\"other stray\"");
+}
+
 TEST(Check, NeverPassesBecauseNothingWasSeen) {
   const Counts counts = fake::record([] { fake::in_region("solve", [] { fake::mark("tick"); }); });
   EXPECT_HAS(miss(check(Counts(), copies() == 0)), "nothing was measured");
