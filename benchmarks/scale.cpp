@@ -203,7 +203,7 @@ void write_page(benchmark::State& state) {
   while (state.KeepRunning()) {
     detail::Page page;
     page.add({}, &profile);
-    html = page.html("scale", page.verdict_of_findings(), true);
+    html = page.html("scale", {}, true);
   }
   detail::write_file(KBUDGET_LARGE_PAGE, html);
   state.counters["page_MB"] = static_cast<double>(html.size()) / 1e6;

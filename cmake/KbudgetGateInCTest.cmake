@@ -5,6 +5,15 @@ if("$ENV{KBUDGET_SUITE}" STREQUAL "on")
   return()
 endif()
 
+# The chosen configuration's command, or else any that is built. CTest takes a configuration in any case, or none.
+foreach(kbudget_configuration IN ITEMS "${kbudget_chosen_configuration}" ${kbudget_configurations})
+  string(TOLOWER "${kbudget_configuration}" kbudget_configuration)
+  if(NOT EXISTS "${kbudget_command}")
+    include("${kbudget_script}-${kbudget_configuration}.cmake" OPTIONAL)
+  endif()
+endforeach()
+list(PREPEND kbudget_check "${kbudget_command}")
+
 # Each run of CTest has a folder of its own, so that the gate never judges the reports of an earlier one.
 string(TIMESTAMP kbudget_time %s)
 string(RANDOM kbudget_run)
@@ -33,11 +42,11 @@ if(kbudget_gate_failed)
   list(APPEND kbudget_fixtures FIXTURES_SETUP kbudget_all_tests)
 elseif(kbudget_choices OR "$ENV{KBUDGET_SUBSET}")
   list(APPEND kbudget_check --subset)
-  set(kbudget_skip SKIP_REGULAR_EXPRESSION "no report was written")
+  set(kbudget_skip SKIP_REGULAR_EXPRESSION "cannot be trusted: (no report was written|nothing was checked|.* every test was skipped)")
 endif()
 
 add_test(kbudget_clear sh -c [[rm -rf "$0" && mkdir -p "$1"]] "${kbudget_all_reports}" "${kbudget_reports}")
-add_test(kbudget_gate ${kbudget_check} --reports "${kbudget_reports}")
+add_test(kbudget_gate ${kbudget_check} --reports "${kbudget_reports}" --after-ctest)
 set_tests_properties(kbudget_clear PROPERTIES FIXTURES_SETUP kbudget_gate)
 set_tests_properties(kbudget_gate PROPERTIES FIXTURES_CLEANUP kbudget_gate FIXTURES_REQUIRED kbudget_all_tests ${kbudget_skip})
 

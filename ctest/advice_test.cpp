@@ -26,7 +26,7 @@ class Advice : public Shell {
         run(0, "grep -nE '; +//.* " + kind + "( |$)' $SOURCE/ctest/programs/advice.cpp | cut -d: -f1");
     EXPECT_EQ(findings[0]["place"].get<std::string>() + "\n", "advice.cpp:" + line);
 
-    folder.write("rule.budget", "kbudget 1\n" + problem["rule"].get<std::string>() + "\n");
+    folder.write("rule.budget", "kbudget 2\n" + problem["rule"].get<std::string>() + "\n");
     run(1, "kbudget check rule.budget --reports faulty");
     run(0, "kbudget check rule.budget --reports fixed");
     EXPECT_LT(count("fixed", gain), count("faulty", gain));
@@ -101,7 +101,7 @@ TEST_F(AdviceOnGpu, IsRightAsOnACpu) { follow_those_of_any_build("advice_on_gpu"
 TEST_F(Advice, GoesOnAPageThatReplacesNoReportOrBudgetFile) {
   run(0, "kbudget run -o reports --html page.html -- advice blocking_copy");
   EXPECT_HAS(folder.read("page.html"), "blocking deep_copy in a loop");
-  folder.write("app.budget", "# ours\nkbudget 1\nfills() == 0\n");
+  folder.write("app.budget", "# ours\nkbudget 2\nfills() == 0\n");
   EXPECT_HAS(run(2, "kbudget show reports --html app.budget"), "would replace");
   EXPECT_HAS(run(2, "kbudget show reports --html reports/rank0*"), "would replace");
   EXPECT_LACKS(run(2, "kbudget run --html missing/page.html -- advice blocking_copy"), "answer");

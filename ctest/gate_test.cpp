@@ -34,13 +34,13 @@ TEST_F(Gate, NamesTheTransferThatDisappearedUnderATag) {
   run(0, "kbudget check b --tag gpu_aware=yes -- workload copy:imports");
   EXPECT_HAS(run(0, "kbudget check b -- workload copy:imports"), "held to what the nearest recorded ones share");
   run(1, "kbudget check b -- workload copy:imports copy:other");
-  folder.write("b", "kbudget 1\n[gpu_aware=no]\ncopies() == 1\n");
+  folder.write("b", "kbudget 2\n[gpu_aware=no]\ncopies() == 1\n");
   EXPECT_HAS(run(2, "kbudget check b --junit j.xml -- workload copy:imports"), "no rule for [backend=");
   EXPECT_HAS(folder.read("j.xml"), "errors=\"1\"");
 }
 
 TEST_F(Gate, CapsPeakMemory) {
-  folder.write("b", "kbudget 1\npeak_bytes() <= 3_000_000\n");
+  folder.write("b", "kbudget 2\npeak_bytes() <= 3_000_000\n");
   run(0, "kbudget check b -- workload hold:first drop hold:second");
   const std::string out = run(1, "kbudget check b -- workload hold:first hold:second");
   EXPECT_HAS(out, "\"first\"");
@@ -48,7 +48,7 @@ TEST_F(Gate, CapsPeakMemory) {
 }
 
 TEST_F(Gate, ChecksStepsAndOrder) {
-  folder.write("b", "kbudget 1\nkernels().per(\"tick\").skip(1) == 1\nfences().user().needless() == 0\n");
+  folder.write("b", "kbudget 2\nkernels().per(\"tick\").skip(1) == 1\nfences().user().needless() == 0\n");
   run(0, "kbudget check b -- workload '3*kernel:k' mark:tick kernel:k fence:f mark:tick");
   const std::string out = run(1, "kbudget check b -- workload mark:tick kernel:k mark:tick fence:f fence:g mark:tick");
   EXPECT_HAS(out, "visit 3 of 3 counted 0");
@@ -56,7 +56,7 @@ TEST_F(Gate, ChecksStepsAndOrder) {
 }
 
 TEST_F(Gate, NeverPassesOrUpdatesAfterAnUntrustworthyRun) {
-  const std::string budget = "kbudget 1\nfences() >= 0\n";
+  const std::string budget = "kbudget 2\nfences() >= 0\n";
   folder.write("b", budget);
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"workload start finalize exit:7", "failed with exit code 7"},
@@ -68,7 +68,6 @@ TEST_F(Gate, NeverPassesOrUpdatesAfterAnUntrustworthyRun) {
       {"workload steal-fences", "replaced kbudget's begin_fence callback"},
       {"workload copy:a steal-copies copy:a", "replaced kbudget's begin_deep_copy callback"},
       {"static_kokkos", "replaced kbudget's allocate_data callback"},
-      {"sh -c 'workload start; workload start'", "reports from several runs"},
       {"env KBUDGET_TIME=maybe workload start", "use off, host or fenced"},
       {"env OMPI_COMM_WORLD_RANK=1 OMPI_COMM_WORLD_SIZE=3 workload start", "no report from ranks 0, 2 of 3"},
       {"env PMI_RANK=0 PMI_SIZE=2 workload start", "no report from rank 1 of 2"},
@@ -82,29 +81,30 @@ TEST_F(Gate, NeverPassesOrUpdatesAfterAnUntrustworthyRun) {
     EXPECT_HAS(run(3, "kbudget check b --update -- " + command), cause);
   }
   EXPECT_EQ(folder.read("b"), budget);
-  run(0, "SLURM_PROCID=0 SLURM_NTASKS=8 kbudget check b -- workload start");
+  run(0, "SLURM_PROCID=0 SLURM_NTASKS=8 kbudget check b --update -- workload start");
+  EXPECT_HAS(run(3, "kbudget check b -- sh -c 'workload start; workload start'"), "reports from several runs");
 }
 
 TEST_F(Gate, RefusesAKokkosThatReportsNoFences) {
-  folder.write("b", "kbudget 1\nfences() == 0\n");
+  folder.write("b", "kbudget 2\nfences() == 0\n");
   EXPECT_HAS(run(3, "kbudget check b -- old_kokkos"), "too old to report fences");
 }
 
 TEST_F(Gate, SaysWhatItCannotSee) {
-  folder.write("b", "kbudget 1\ncopies().cross_space() == 0\ncopies().cross_space().bytes() == 0\n[ranks=7]\n");
+  folder.write("b", "kbudget 2\ncopies().cross_space() == 0\ncopies().cross_space().bytes() == 0\n[ranks=7]\n");
   const std::string out = run(0, "kbudget check b -- workload start");
   EXPECT_HAS(out, "cannot fail");
   EXPECT_EQ(out.find("cannot fail"), out.rfind("cannot fail"));
   EXPECT_HAS(out, "no section applies");
-  folder.write("b", "kbudget 1\nmpi_calls() == 0\n");
+  folder.write("b", "kbudget 2\nmpi_calls() == 0\n");
   EXPECT_HAS(run(3, "kbudget check b -- workload start"), "MPI calls are not observed");
-  folder.write("b", "kbudget 1\ncopies().in(\"slove\") == 0\n");
+  folder.write("b", "kbudget 2\ncopies().in(\"slove\") == 0\n");
   EXPECT_HAS(run(1, "kbudget check b -- workload push:solve pop"), "did you mean \"solve\"?");
 }
 
 TEST_F(Gate, RefusesBadInputBeforeItStartsTheProgram) {
-  folder.write("bad", "kbudget 1\nfenses() == 0\n");
-  folder.write("good", "kbudget 1\nfences() == 0\n");
+  folder.write("bad", "kbudget 2\nfenses() == 0\n");
+  folder.write("good", "kbudget 2\nfences() == 0\n");
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"check bad", "bad:2:1: unknown selector \"fenses\"; did you mean \"fences\"?"},
       {"check bad --update", "bad:2:1:"},
@@ -123,14 +123,14 @@ TEST_F(Gate, RefusesBadInputBeforeItStartsTheProgram) {
   };
   for (const auto& [arguments, cause] : cases) EXPECT_HAS(run(2, "kbudget " + arguments + " -- touch started"), cause);
   EXPECT_EQ(run(0, "ls -A"), "bad\ngood\n");
-  EXPECT_EQ(folder.read("bad"), "kbudget 1\nfenses() == 0\n");
+  EXPECT_EQ(folder.read("bad"), "kbudget 2\nfenses() == 0\n");
   run(2, "kbudget");
   EXPECT_HAS(run(0, "kbudget --version"), "kbudget 0.");
   EXPECT_HAS(run(0, "kbudget check --help"), "--update");
 }
 
 TEST_F(Gate, PassesArgumentsAndOutputThroughWithoutColour) {
-  folder.write("b", "kbudget 1\nfences() == 0\n");
+  folder.write("b", "kbudget 2\nfences() == 0\n");
   EXPECT_EQ(run(0, "kbudget check b -- workload start 'print:$HOME; *  --update'"),
             std::string("$HOME; *  --update\nb: 1 budget holds\n") + cpu_build_line);
 }
@@ -138,7 +138,7 @@ TEST_F(Gate, PassesArgumentsAndOutputThroughWithoutColour) {
 TEST_F(Gate, ColoursOnlyATerminal) {
   const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
   if (terminal < 0 || unlockpt(terminal) != 0) GTEST_SKIP() << "there is no terminal to be had";
-  folder.write("b", "kbudget 1\nfences() == 0\n");
+  folder.write("b", "kbudget 2\nfences() == 0\n");
   const auto shown_with = [&](const std::string& variables) {
     run(0, variables + " TERM=xterm kbudget check b -- workload start >" + ptsname(terminal));
     std::string text(4096, '\0');
@@ -151,7 +151,7 @@ TEST_F(Gate, ColoursOnlyATerminal) {
 }
 
 TEST_F(Gate, ChecksTheReportsOfABatchJobAndNeverMixesJobs) {
-  folder.write("b", "kbudget 1\nfences().user() == 1\n");
+  folder.write("b", "kbudget 2\nfences().user() == 1\n");
   const std::string batch = "KOKKOS_TOOLS_LIBS=$(kbudget --tool-path) KBUDGET_REPORT_DIR=r ";
   run(0, batch + "workload fence:f && echo '{}' > r/settings.json && kbudget check b --reports r");
   run(0, batch + "KBUDGET_JOB=second workload '2*fence:f'");
@@ -186,7 +186,7 @@ TEST_F(Gate, KeepsAwkwardLabelsTextInEveryOutput) {
 TEST_F(Gate, HandsEveryEventToTheNextTool) {
   const std::string work = "workload push:r '10*kernel:k' section:s pop fence:f";
   const Result alone = sh("KOKKOS_TOOLS_LIBS=$TOOLS/liblogging_tool.so " + work);
-  folder.write("b", "kbudget 1\nfences().global() == 1\nkernels().in(\"r\") == 10\n");
+  folder.write("b", "kbudget 2\nfences().global() == 1\nkernels().in(\"r\") == 10\n");
   const Result chained = sh("KOKKOS_TOOLS_LIBS=$TOOLS/liblogging_tool.so kbudget check b -- " + work);
   EXPECT_HAS(alone.out, "end 50\n");
   EXPECT_HAS(alone.out, "fence Kokkos::Tools:");
@@ -219,19 +219,8 @@ TEST_F(Gate, CountsAsTheLibraryDoesInTheSameProcess) {
   }
 }
 
-TEST_F(Gate, StillReadsFormatOne) {
-  const std::string fixtures = "$SOURCE/ctest/fixtures/format1";
-  EXPECT_HAS(run(0, "kbudget check " + fixtures + ".budget --tag case=fixture --reports " + fixtures + ".json"),
-             "budgets hold");
-  EXPECT_HAS(run(0, "kbudget show " + fixtures + ".json"), "Kokkos 4.5.1 on Serial, 1 rank");
-  run(0, "cp " + fixtures + ".budget b && kbudget check b --update --tag case=fixture --reports " + fixtures +
-             ".json && kbudget check b --tag case=fixture --reports " + fixtures + ".json");
-  EXPECT_HAS(folder.read("b"),
-             "kbudget 2\n\n# Every later release must read this file as it is.\ncopies().per(\"step\") == 1\n");
-}
-
 TEST_F(Gate, LetsALinkedCounterSpanKokkosWholeLife) {
-  folder.write("b", "kbudget 1\nfences().user() == 1\n");
+  folder.write("b", "kbudget 2\nfences().user() == 1\n");
   EXPECT_HAS(run(0, "counted_workload count fence:f finalize check:b"), "library: all budgets hold");
   EXPECT_HAS(run(9, "counted_workload start finalize count"), "Kokkos is finalized");
   // The loaded tool takes every slot when Kokkos starts. Only a shared Kokkos lets it hand the events on.
@@ -241,7 +230,7 @@ TEST_F(Gate, LetsALinkedCounterSpanKokkosWholeLife) {
 }
 
 TEST_F(Gate, LosesNoFileToItsResults) {
-  const std::string budget = "kbudget 1\nfences() == 0\n";
+  const std::string budget = "kbudget 2\nfences() == 0\n";
   folder.write("b", budget);
   folder.write("other", budget);
   run(0, "echo earlier > log && kbudget check b --markdown /dev/stdout -- workload start >> log");
@@ -254,8 +243,8 @@ TEST_F(Gate, LosesNoFileToItsResults) {
 }
 
 TEST_F(Gate, LetsNoPassingResultOutliveAFailure) {
-  folder.write("good", "kbudget 1\nfences() == 0\n");
-  folder.write("bad", "kbudget 1\nfenses() == 0\n");
+  folder.write("good", "kbudget 2\nfences() == 0\n");
+  folder.write("bad", "kbudget 2\nfenses() == 0\n");
   const std::string check = "kbudget check --junit j.xml --markdown m.md ";
   for (const std::string failing :
        {"bad -- workload start", "good --updat -- workload start", "good -- workload start >/dev/full",
@@ -266,4 +255,45 @@ TEST_F(Gate, LetsNoPassingResultOutliveAFailure) {
     EXPECT_HAS(folder.read("j.xml"), "errors=\"1\"") << failing;
     EXPECT_HAS(folder.read("m.md"), "nothing trustworthy") << failing;
   }
+}
+
+TEST_F(Gate, LetsNoOutputOfAnyCommandOutliveItsFailure) {
+  folder.write("b", "kbudget 2\nfences() == 0\n");
+  run(0, "kbudget run -o r -- workload start");
+  for (const std::string failing :
+       {"diff r nowhere --html old", "diff r r --select 'copy()' --html old", "diff r --html old",
+        "show nowhere --html old", "show r --top many --html old", "show r --html old -- workload", "shwo r --html=old",
+        "run --html old", "run --html old -- no-such-program", "run --trace old -- false",
+        "check b --slack --json old -- workload start", "check b --junit no/folder --markdown old -- workload start",
+        "check b --look-past '' --junit old -- workload start"}) {
+    folder.write("old", "an earlier pass");
+    EXPECT_GE(sh("kbudget " + failing).code, 2) << failing;
+    EXPECT_LACKS(folder.read("old"), "an earlier pass") << failing;
+  }
+  folder.write("broken", "kbudget 2\nfenses() == 0\n");
+  run(2, "kbudget show --html broken; kbudget show r --html broken");
+  EXPECT_EQ(folder.read("broken"), "kbudget 2\nfenses() == 0\n");
+}
+
+TEST_F(Gate, NeverTakesOlderReportsForThoseOfARunThatFailed) {
+  folder.write("b", "kbudget 2\nfences() >= 0\n");
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"no-such-program", "cannot start"},
+      {"true", "never loaded"},
+      {"workload start finalize exit:7", "failed with exit code 7"},
+      {"sh -c 'kill -9 $PPID'", "has not finished"}};
+  for (const auto& [command, cause] : cases) {
+    run(0, "rm -rf good r alone; kbudget run -o good -- workload start && cp -r good r");
+    (void)sh(("kbudget run -o r -- " + command).append("; kbudget run -o alone -- " + command));
+    for (const char* later : {"diff good r", "show r", "check b --reports r", "check b --reports alone"})
+      EXPECT_HAS(run(3, std::string("kbudget ") + later), cause);
+    run(0, "kbudget run -o r -- workload start && kbudget diff good r && kbudget show r");
+  }
+}
+
+TEST_F(Gate, RefusesAFileThatWasCutOff) {
+  folder.write("b", "kbudget 2\nfences() >= 0\n\nrecord slack 10%\n");
+  for (const std::string option : {"", "--update"})
+    EXPECT_HAS(run(2, "kbudget check b " + option + " -- workload start"),
+               "b:4:7: this record is empty, so the file was cut off");
 }

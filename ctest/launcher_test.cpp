@@ -3,7 +3,7 @@
 using Launcher = Shell;
 
 TEST_F(Launcher, TellsRanksApartByAnyOneVariable) {
-  folder.write("b", "kbudget 1\nmpi::sum(fences().user()) == 3\n");
+  folder.write("b", "kbudget 2\nmpi::sum(fences().user()) == 3\n");
   for (const std::string name : {"PALS_RANKID", "PMIX_RANK", "ALPS_APP_PE", "MV2_COMM_WORLD_RANK", "KBUDGET_RANK"}) {
     const std::string check = "kbudget check b -- sh -c 'for r in 0 1 2; do " + name + "=$r workload fence:f; done'";
     EXPECT_HAS(run(0, check), "beyond the 3 that reported");
@@ -13,7 +13,7 @@ TEST_F(Launcher, TellsRanksApartByAnyOneVariable) {
 }
 
 TEST_F(Launcher, AsksMpiForTheNumberOfRanks) {
-  folder.write("b", "kbudget 1\nfences().user() == 1\n");
+  folder.write("b", "kbudget 2\nfences().user() == 1\n");
   folder.write("rank", "export KBUDGET_RANK=${OMPI_COMM_WORLD_RANK:-$PMI_RANK}\nexec workload \"$@\"\n");
   const std::string check = "kbudget check b -- $MPIRUN 3 sh rank ";
   EXPECT_HAS(run(3, check + "mpi-init 0@fence:f 1@fence:f mpi-finalize"), "no report from rank 2 of 3");
@@ -37,7 +37,7 @@ TEST_F(Launcher, RefusesRanksThatLackASetting) {
 }
 
 TEST_F(Launcher, CountsASerialProgramInTheShellOfAJob) {
-  folder.write("b", "kbudget 1\nmpi::sum(fences().user()) == 1\n");
+  folder.write("b", "kbudget 2\nmpi::sum(fences().user()) == 1\n");
   const std::string shell = "export SLURM_STEP_ID=0 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=4; ";
   run(0, shell + "kbudget check b -- workload fence:f");
   run(0, shell + "kbudget check b -- $MPIRUN 2 workload mpi-init start 1@fence:f mpi-finalize");
@@ -45,17 +45,18 @@ TEST_F(Launcher, CountsASerialProgramInTheShellOfAJob) {
 }
 
 TEST_F(Launcher, KeepsTwoRunsOfOneBatchScriptApart) {
-  folder.write("b", "kbudget 1\nfences().user() == 1\n");
+  folder.write("b", "kbudget 2\nfences().user() == 1\n");
   run(0,
       "export KOKKOS_TOOLS_LIBS=$(kbudget --tool-path) KBUDGET_REPORT_DIR=r SLURM_JOB_ID=7 PMI_SIZE=2;"
       "for n in 1 2; do for r in 0 1; do PMI_RANK=$r workload \"$n*fence:f\"; done; done");
+  EXPECT_HAS(run(1, "kbudget check b --reports r"), "1 of 2 tests failed");
+  run(0, "kbudget check b --update --reports r --job '7#1'");
   EXPECT_HAS(run(3, "kbudget check b --reports r"), "holds 2 jobs");
-  run(0, "kbudget check b --reports r --job '7#1'");
   EXPECT_HAS(run(1, "kbudget check b --reports r --job '7#2'"), "counted 2");
 }
 
 TEST_F(Launcher, ChainsAToolNamedInTheOlderVariable) {
-  folder.write("b", "kbudget 1\nfences().global() == 1\n");
+  folder.write("b", "kbudget 2\nfences().global() == 1\n");
   const std::string other = "$TOOLS/liblogging_tool.so ";
   const std::string alone = sh("KOKKOS_TOOLS_LIBS=" + other + "workload fence:f").out;
   EXPECT_HAS(alone, "fence f");

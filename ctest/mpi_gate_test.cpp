@@ -6,7 +6,7 @@
 using MpiGate = Shell;
 
 TEST_F(MpiGate, GetsWholeReportsWheneverMpiEnds) {
-  folder.write("b", "kbudget 1\nmpi::sum(fences().user()) == 2\n");
+  folder.write("b", "kbudget 2\nmpi::sum(fences().user()) == 2\n");
   for (const std::string order :
        {"mpi-init fence:f mpi-finalize finalize", "mpi-init fence:f finalize mpi-finalize", "fence:f"}) {
     run(0, "kbudget check b -- $MPIRUN 2 workload " + order);
@@ -25,7 +25,7 @@ TEST_F(MpiGate, NamesTheRankThatRegressedOrFellSilent) {
 }
 
 TEST_F(MpiGate, KeepsTwoJobsInOneFolderApart) {
-  for (const char* count : {"1", "2"}) folder.write(count, std::string("kbudget 1\nfences().user() == ") + count);
+  for (const char* count : {"1", "2"}) folder.write(count, std::string("kbudget 2\nfences().user() == ") + count);
   const auto job = [](const std::string& count) {
     return "kbudget check " + count + " -o r -- $MPIRUN 4 workload mpi-init '" + count + "*fence:f' mpi-finalize";
   };
@@ -40,7 +40,7 @@ TEST_F(MpiGate, KeepsTwoJobsInOneFolderApart) {
 }
 
 TEST_F(MpiGate, ObservesMpiCallsOnRequest) {
-  folder.write("b", "kbudget 1\nmpi_calls().named(\"MPI_Barrier\") == 1\nmpi_calls().unfenced() == 0\n");
+  folder.write("b", "kbudget 2\nmpi_calls().named(\"MPI_Barrier\") == 1\nmpi_calls().unfenced() == 0\n");
   run(0, "kbudget check b --mpi-calls -- $MPIRUN 2 workload mpi-init kernel:k fence:f barrier mpi-finalize");
   EXPECT_HAS(run(1, "kbudget check b --mpi-calls -- $MPIRUN 2 workload mpi-init kernel:pack barrier mpi-finalize"),
              "MPI_Barrier with kernel \"pack\" in flight");

@@ -1,18 +1,8 @@
 #include <nlohmann/json.hpp>
 
-#include "shell.hpp"
+#include "stepper.hpp"
 
-class Record : public Shell {
- protected:
-  static std::string check(const std::string& command, const std::string& options = "") {
-    return "kbudget check b " + options + " -- " + command;
-  }
-  /// "stepper.cpp:12", for the line that ends in this comment.
-  [[nodiscard]] std::string line(const std::string& name) const {
-    return "stepper.cpp:" +
-           run(0, "grep -n '// " + name + "$' $SOURCE/ctest/programs/stepper.cpp | cut -d: -f1 | tr -d '\\n'");
-  }
-};
+using Record = Stepper;
 
 TEST_F(Record, BlamesTheNewLineAndNothingElse) {
   run(0, check("stepper 100", "--update"));
@@ -101,19 +91,4 @@ TEST_F(Record, ReadsABudgetFromAPipeButCannotUpdateOne) {
   run(0, check("stepper 3", "--update") + " && cat b | kbudget check /dev/stdin -- stepper 3");
   EXPECT_HAS(run(2, "cat b | kbudget check /dev/stdin --update -- stepper 3"), "cannot be updated");
   run(0, "echo > b && " + check("stepper 3", "--update"));
-}
-
-TEST_F(Record, MigratesFormatOneWithItsCommentsAndRules) {
-  const std::string check_reports = "kbudget check b --reports $SOURCE/ctest/fixtures/format1_ranks --tag gpu_aware=no";
-  run(0, "cp $SOURCE/ctest/fixtures/format1_ranks.budget b && " + check_reports);
-  const std::string old = folder.read("b");
-  run(0, check_reports + " --update && " + check_reports);
-  const std::string migrated = folder.read("b");
-  for (const char* kept : {"kbudget 2\n", "# The solver's own limits.\nfences().user() <= 9  # agreed\n",
-                           "inherited [backend=Serial kokkos=4.5 ranks=1"}) {
-    EXPECT_HAS(migrated, kept);
-  }
-  EXPECT_HAS(old, "rank=1]");
-  EXPECT_LACKS(migrated, "ranks=2 gpu_aware=no rank=1]");
-  EXPECT_HAS(run(0, check_reports + " --update"), "already up to date");
 }

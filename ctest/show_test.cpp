@@ -62,7 +62,7 @@ TEST_F(Show, TrapsTheFirstMatchingEvent) {
 
 TEST_F(Show, GivesLinesOrSaysHowToGetThem) {
   if (std::getenv("WITH_LINES") == nullptr) GTEST_SKIP() << "built without libbacktrace";
-  folder.write("b", "kbudget 1\nfences().user() == 0\n");
+  folder.write("b", "kbudget 2\nfences().user() == 0\n");
   EXPECT_HAS(run(1, "cp $(command -v workload) w && kbudget check b -o r -- ./w fence:f"), "workload.cpp:");
   EXPECT_HAS(run(1, "touch w && kbudget check b --reports r"), "has changed since the run");
   folder.write("junk", std::string(64, '\x7f'));

@@ -42,19 +42,21 @@ add_library(kbudget_core OBJECT
   record/fence_order.cpp record/kernel_steps.cpp record/memory_ledger.cpp record/mpi_events.cpp record/node_tree.cpp record/observers.cpp
   record/order_log.cpp record/recorder.cpp record/repeat.cpp record/snapshot.cpp record/thread_log.cpp record/tracking_events.cpp record/visit_series.cpp
   record/visit_waste.cpp record/waste_log.cpp
-  query/contradiction.cpp query/counts.cpp query/doubt.cpp query/matcher.cpp query/query.cpp query/query_result.cpp query/row_selector.cpp query/scanner.cpp
+  query/contradiction.cpp query/counts.cpp query/doubt.cpp query/matcher.cpp query/query.cpp query/query_result.cpp query/scanner.cpp
   query/rank_stats.cpp query/selection.cpp query/selector.cpp query/selector_parser.cpp
   check/budget.cpp check/check_result.cpp check/record_row.cpp
   check/counts_source.cpp check/judge.cpp check/miss_explainer.cpp check/rule_evaluation.cpp
-  check/rule_notes.cpp
+  check/rule_notes.cpp check/suite.cpp
   compare/alignment.cpp compare/callers.cpp compare/causes.cpp compare/changed_calls.cpp compare/counts_diff.cpp compare/event_items.cpp
   compare/expectation.cpp compare/line_finder.cpp compare/record_comparison.cpp compare/run_summary.cpp
-  compare/step_counts.cpp
+  compare/step_counts.cpp compare/chance_waste.cpp compare/hazard_places.cpp compare/hazard_tally.cpp compare/repeated_runs.cpp
+  compare/suite_diff.cpp
   budget_file/budget_check.cpp budget_file/budget_document.cpp budget_file/budget_file.cpp
   budget_file/budget_update.cpp budget_file/configuration.cpp budget_file/record_expectations.cpp
   budget_file/record_reader.cpp budget_file/record_sharing.cpp budget_file/record_writer.cpp
   budget_file/rules_text.cpp budget_file/section_notes.cpp budget_file/missing_tests.cpp
-  budget_file/suite_check.cpp
+  budget_file/suite_check.cpp budget_file/version_one.cpp budget_file/accepted_hazard_text.cpp
+  budget_file/hazard_acceptance.cpp budget_file/unchecked_hazards.cpp budget_file/test_sections.cpp
   findings/merged_run.cpp
   output/change_text.cpp output/check_text.cpp output/diff_text.cpp output/explanation_text.cpp output/note_text.cpp
   output/profile.cpp output/profile_text.cpp output/report.cpp output/update_text.cpp output/verdict.cpp
@@ -145,11 +147,11 @@ endif()
 if(KBUDGET_HAVE_COMMAND)
   # An archive, so that the tool and the command each take only what they use.
   add_library(kbudget_reports STATIC
-    util/json_text.cpp
+    util/ctest_process.cpp util/json_text.cpp run_files/job_failures.cpp
     run_files/checksum.cpp run_files/job_reports.cpp run_files/report_reader.cpp run_files/report_set.cpp
     run_files/report_folder.cpp run_files/report_writer.cpp run_files/suite_reports.cpp run_files/stored_cause.cpp
     output/check_json.cpp output/check_junit.cpp output/check_markdown.cpp output/findings_json.cpp output/findings_text.cpp
-    output/check_page.cpp output/profile_json.cpp
+    output/check_page.cpp output/profile_json.cpp output/shown_tests.cpp
     probes/hardware_counters.cpp)
   target_link_libraries(kbudget_reports PUBLIC kbudget_core nlohmann_json::nlohmann_json)
   if(KBUDGET_HAVE_PAPI)
@@ -172,7 +174,7 @@ if(KBUDGET_HAVE_COMMAND)
     LINKER:-Bsymbolic LINKER:-z,nodelete)
 
   add_library(kbudget_cli STATIC cli/check_command.cpp cli/child.cpp cli/counted_run.cpp cli/diff_command.cpp
-    cli/forwarding.cpp cli/gate.cpp cli/page_file.cpp cli/result_files.cpp cli/show_command.cpp)
+    cli/ctest_log.cpp cli/reported.cpp cli/forwarding.cpp cli/gate.cpp cli/page_file.cpp cli/result_files.cpp cli/show_command.cpp)
   target_compile_definitions(kbudget_cli PRIVATE KBUDGET_LIBRARY_FOLDER="${library_folder}")
   target_link_libraries(kbudget_cli PUBLIC kbudget_reports)
   add_executable(kbudget_command cli/main.cpp $<TARGET_OBJECTS:kbudget_core>)

@@ -28,7 +28,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     return 0;
   }
   for (const Rule& rule : rules) {
-    if (BudgetDocument::parse("kbudget 1\n" + rule.text(), "printed").sections[0].rules[0].rule.text() != rule.text()) {
+    if (BudgetDocument::parse("kbudget 2\n" + rule.text(), "printed").sections[0].rules[0].rule.text() != rule.text()) {
       std::abort();
     }
   }

@@ -21,7 +21,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   detail::Profile profile(std::nullopt);
   profile.add(0, rank.counts(0).table());
   detail::describe_profile(profile, 5, 5);
-  detail::profile_to_json(profile, 5, 5);
+  detail::profiles_to_json(&profile, {}, "", 5, 5);
   return 0;
 } catch (const Error&) {
   return 0;

@@ -22,3 +22,13 @@ test("a suite opens at its failed test, and each other one can be chosen", async
   await page.locator('#tests [aria-current="true"]', { hasText: "Mesh.Refines" }).waitFor();
   assert.equal(await page.locator("#changes").count(), 0);
 });
+
+for (const [name, verdict] of Object.entries({ run: /can be faster.*1 with advice/, diff: /differ in 1 of 6 tests/ })) {
+  test(`the ${name} of a suite opens at the test that matters`, async (t) => {
+    const page = await open(t, `suite-${name}`);
+    assert.match(await page.locator("h1").textContent(), verdict);
+    assert.match(await page.locator('#tests [aria-current="true"]').textContent(), /Solver\.Converges/);
+    assert.match(await page.locator("#findings").textContent(), /needless fence/);
+    await page.screenshot({ path: `${folder}/suite-${name}.png`, fullPage: true });
+  });
+}

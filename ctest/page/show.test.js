@@ -68,8 +68,9 @@ test("all else works without source", async (t) => {
   assert.match(await page.locator("#source").textContent(), /Source was left out/);
 });
 
-test("a clean program says so", async (t) => {
-  assert.match(await (await open(t, "clean")).locator("h1").textContent(), /No findings/);
+test("a program is called clean only if its hazards could be seen", async (t) => {
+  assert.match(await (await open(t, "clean")).locator("h1").textContent(), /clean.*No findings$/);
+  assert.match(await (await open(t, "cpu")).locator("h1").textContent(), /partly checked.*only on the simulated GPU/);
 });
 
 test("it is light or dark as the browser prefers, and fits a narrow window", async (t) => {

@@ -16,11 +16,25 @@ namespace {
 using Field = Kokkos::View<double*>;
 using Changes = std::set<std::string>;
 
+double total = 0;
+
+void peek(const Field& field) {
+  double copy = 0;
+  MPI_Allreduce(field.data(), &copy, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);  // peek
+}
+
 void exchange(const Field& field, const Changes& changes) {
   Kokkos::parallel_for("pack", 1, KOKKOS_LAMBDA(int i) { field(i) += 1; });
   if (changes.count("no_fence_before_send") == 0) Kokkos::fence();
   if (changes.count("second_fence") != 0) Kokkos::fence();  // second_fence
   double sum = 0;
+  if (changes.count("second_send") != 0) {
+    MPI_Allreduce(field.data(), &sum, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);  // second_send
+  }
+  const auto read = [&] { total += field.data()[0]; };  // host_read
+  if (changes.count("host_read") != 0) read();
+  if (changes.count("peek") != 0) peek(field);
+  if (changes.count("no_send") != 0) return;
   MPI_Allreduce(field.data(), &sum, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);  // send
 }
 
@@ -65,5 +79,5 @@ int main(int argc, char** argv) {
     result = write_output(field, changes);
   }
   MPI_Finalize();
-  return result > 0 ? 0 : 1;
+  return result + total > 0 ? 0 : 1;
 }

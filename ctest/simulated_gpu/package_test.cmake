@@ -57,7 +57,7 @@ if(HOW STREQUAL "project")
   require("backend=SimulatedGPU")
   if(WITH_LINES)
     # These fences are made inside the simulated GPU's own code.
-    file(WRITE ${work}/none "kbudget 1\nfences().instance().on(\"SimulatedGPU\") == 0\n")
+    file(WRITE ${work}/none "kbudget 2\nfences().instance().on(\"SimulatedGPU\") == 0\n")
     run_failing(${prefix}/bin/kbudget check none -- build/program)
     require("Result Not Device Accessible. +sum.cpp:11")
     require("header from HostSpace. +sum.cpp:6")

@@ -29,7 +29,7 @@ endif()
 if(WITH_NEW_TEST)
   add_test(NAME new COMMAND ${workload} kernel:new)
 endif()
-if(WITHOUT_TEST)
+if(TEST "${WITHOUT_TEST}")
   set_tests_properties(${WITHOUT_TEST} PROPERTIES DISABLED ON)
 endif()
 

@@ -4,24 +4,17 @@
 #include <functional>
 
 #include "budget_file/section_notes.hpp"
+#include "budget_file/test_sections.hpp"
 #include "check/judge.hpp"
 #include "util/text.hpp"
 
 namespace kbudget::detail {
 namespace {
 
-bool has_condition_on_test(const BudgetDocument& document) {
-  return std::any_of(document.sections.begin(), document.sections.end(), [](const Section& section) {
-    return std::any_of(section.conditions.begin(), section.conditions.end(),
-                       [](const Condition& it) { return it.key == "test"; });
-  });
-}
-
-// A test with no record of its own takes that of a file that was recorded with no name.
-const TestRecord* record_for(const Record& record, const std::string& test) {
-  auto found = record.tests.find(test);
-  if (found == record.tests.end()) found = record.tests.find("");
-  return found == record.tests.end() ? nullptr : &found->second;
+// Whether a rule that holds for a sum holds for each part of it too.
+bool is_upper_limit(const Rule& rule) {
+  return rule.query.reduction != Reduction::spread &&
+         (rule.comparison == Comparison::at_most || (rule.comparison == Comparison::equal && rule.limit == 0));
 }
 
 Note note_on_sharing(const Configuration& run, unsigned unlike_in, bool left_out_differences) {
@@ -57,25 +50,34 @@ FileCheck::FileCheck(const BudgetDocument& document, const TestRun& run)
       run_(run),
       configuration_(Configuration::of(run.ranks, run.tags)),
       for_rules_(configuration_),
-      record_(record_for(document.record, run.test)) {
-  if (!run.test.empty() && has_condition_on_test(document)) for_rules_.tags.try_emplace("test", run.test);
+      record_(document.record.find(run.test)) {
+  if (!run.test.empty() && has_section_on_test(document)) for_rules_.tags.try_emplace("test", run.test);
   const bool is_recorded = record_ != nullptr && record_->find(configuration_) != nullptr;
   if (!is_recorded && document.has_inherited_record_of(configuration_)) record_ = nullptr;
   const bool lacks_test = record_ == nullptr && document.record.has_named_tests();
   rules_ =
       record_ != nullptr || lacks_test ? document.rules_in_force(for_rules_, !is_recorded) : document.rules(for_rules_);
+  if (run.is_part_of_a_sum)
+    rules_.erase(std::remove_if(rules_.begin(), rules_.end(), std::not_fn(is_upper_limit)), rules_.end());
   if (record_ == nullptr) return;
   expectations_.emplace(*record_, nearest_configurations(*record_, configuration_), configuration_);
-  comparison_.emplace(std::ref(*expectations_), compare_options(document));
+  CompareOptions options = compare_options(document);
+  if (run.is_part_of_a_sum) options.fails = CompareOptions::Fails::if_above_totals;
+  comparison_.emplace(std::ref(*expectations_), options);
 }
 
 void FileCheck::add(const NumberSet& alike, const Table& table) {
   observed_mpi_ = table.run.mpi_calls_observed;
   if (comparison_) comparison_->add(alike, table);
+  const auto has_hazards = [](const RecordedConfiguration& it) { return (it.observed & on_tracked_memory) != 0; };
+  const bool were_recorded = record_ != nullptr && record_->find(configuration_) == nullptr &&
+                             std::any_of(record_->configurations.begin(), record_->configurations.end(), has_hazards);
+  unchecked_hazards_.add(alike, table, rules_, record_ == nullptr ? nullptr : &document_.ignored, were_recorded);
 }
 
 void FileCheck::finish(CheckResult& result) {
   for (Note& note : notes_on_sections(document_, for_rules_)) result.notes.push_back(std::move(note));
+  unchecked_hazards_.finish(run_.ranks, result.notes);
   if (!comparison_ || !expectations_) {
     if (document_.record.has_named_tests() && !document_.has_inherited_record_of(configuration_)) {
       result.records.push_back({RecordResult::Status::not_recorded, printable(document_.name)});
@@ -85,7 +87,9 @@ void FileCheck::finish(CheckResult& result) {
   RecordResult& record = comparison_->finish(run_.ranks, result);
   record.origin = record_->origin;
   const std::int64_t times = recorded_times(*record_, configuration_);
-  if (times != run_.times && record.status != RecordResult::Status::unanswerable) {
+  if (run_.is_part_of_a_sum) {
+    result.notes.push_back({Note::Topic::part_of_a_sum});
+  } else if (times != run_.times && record.status != RecordResult::Status::unanswerable) {
     // The sums of unlike numbers of runs tell nothing more.
     record.status = RecordResult::Status::changed;
     record.changes = {{run_.times > times ? Change::Trend::worse : Change::Trend::better,

@@ -7,6 +7,7 @@
 
 #include "budget_file/budget_document.hpp"
 #include "budget_file/record_expectations.hpp"
+#include "budget_file/unchecked_hazards.hpp"
 #include "compare/record_comparison.hpp"
 
 namespace kbudget::detail {
@@ -16,7 +17,8 @@ struct TestRun {
   const CountsSource& ranks;
   Tags tags{};
   std::string test{};
-  std::int64_t times = 1;  ///< How many runs of it were added up.
+  std::int64_t times = 1;         ///< How many runs of it were added up.
+  bool is_part_of_a_sum = false;  ///< More were recorded, and a subset left the others out.
 };
 
 /// How the file's record is compared.
@@ -45,6 +47,7 @@ class FileCheck {
   std::vector<Rule> rules_;
   std::optional<RecordExpectations> expectations_;
   std::optional<RecordComparison> comparison_;
+  UncheckedHazards unchecked_hazards_;
   bool observed_mpi_ = false;
 };
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "budget_file/record_reader.hpp"
+#include "budget_file/version_one.hpp"
 #include "kbudget/error.hpp"
 #include "query/contradiction.hpp"
 #include "query/selector_parser.hpp"
@@ -16,38 +17,41 @@
 namespace kbudget::detail {
 namespace {
 
-void read_version(Scanner& scanner, BudgetDocument& document) {
+bool accept_name_before_version(Scanner& scanner) {
+  return lower_case(scanner.word()) == "kbudget" && !scanner.at_line_end() && scanner.sees_number();
+}
+
+std::int64_t read_version(Scanner& scanner, BudgetDocument& document) {
   const std::size_t start = scanner.position();
-  if (lower_case(scanner.word()) != "kbudget" || scanner.at_line_end() || !scanner.sees_number()) {
-    scanner.fail(start, R"(a budget file starts with the line "kbudget 1" or "kbudget 2")");
-  }
+  if (!accept_name_before_version(scanner))
+    scanner.fail(start, R"(a budget file starts with its version; write the line "kbudget 2" above your rules)");
   const std::size_t position = scanner.position();
-  document.version = scanner.number(false);
-  if (document.version > BudgetDocument::format_version) {
-    scanner.fail(position,
-                 "format " + std::to_string(document.version) + " is newer than this kbudget reads; upgrade kbudget");
-  }
-  if (document.version < 1) scanner.fail(position, "there is no such format; write \"kbudget 2\"");
+  const std::int64_t version = scanner.number(false);
+  if (version > BudgetDocument::format_version)
+    scanner.fail(position, "format " + std::to_string(version) + " is newer than this kbudget reads; upgrade kbudget");
+  if (version < 1) scanner.fail(position, "there is no such format; write \"kbudget 2\"");
   document.sections.push_back({{}, {start, scanner.last_end()}, {}});
+  return version;
 }
 
-// Takes a word that only format 2 has.
-bool accept_keyword(Scanner& scanner, const BudgetDocument& document, const std::string& keyword) {
-  const std::size_t start = scanner.position();
-  if (!scanner.accept(keyword)) return false;
-  if (document.version == 1)
-    scanner.fail(start, quote(keyword) + " needs format 2; run --update once to migrate this file");
-  return true;
+// What is left of a file that was cut off could pass, so version 3 marks its end.
+void read_end(Scanner& scanner, std::int64_t version) {
+  if (!scanner.accept("end") && version >= 3) {
+    scanner.fail(
+        scanner.last_end(),
+        "the file lacks its last line \"end\", so it may be cut off; restore it, or add that line if it is whole");
+  }
+  if (!scanner.at_end()) scanner.fail(scanner.position(), "the file has ended; move your rules above the record");
 }
 
-Section read_header(Scanner& scanner, const BudgetDocument& document) {
+Section read_header(Scanner& scanner) {
   Section section;
   section.header.begin = scanner.position();
   section.origin = scanner.place_of(section.header.begin);
-  const bool is_marked = accept_keyword(scanner, document, "inherited");
+  const bool is_marked = scanner.accept("inherited");
   section.conditions = read_conditions(scanner);
   section.header.end = scanner.last_end();
-  section.is_inherited = (is_marked || document.version == 1) && configuration_named(section.conditions);
+  section.is_inherited = is_marked && configuration_named(section.conditions);
   const std::string contradiction = find_contradiction(section.conditions);
   if (!contradiction.empty()) scanner.fail(section.header.begin, "this section can never apply: " + contradiction);
   return section;
@@ -79,22 +83,12 @@ Comparison read_comparison(Scanner& scanner) {
   scanner.fail_expecting("==, <= or >= after the selector");
 }
 
-bool has_form_of_recorded_row(const Rule& rule) {
-  const Query& query = rule.query;
-  return rule.comparison == Comparison::equal && rule.limit > 0 && query.has(FilterKind::at) &&
-         !query.has(FilterKind::per) &&
-         (query.has(FilterKind::named) || query.has(FilterKind::like) || query.has(FilterKind::views)) &&
-         query.measure() == Measure::count && query.reduction == Reduction::none;
-}
-
-WrittenRule read_rule(Scanner& scanner, const BudgetDocument& document) {
-  const Section& section = document.sections.back();
+WrittenRule read_rule(Scanner& scanner, const Section& section) {
   WrittenRule written;
   Rule& rule = written.rule;
   written.whole.begin = scanner.position();
   rule.origin = scanner.place_of(written.whole.begin);
-  written.overrides =
-      (accept_keyword(scanner, document, "override") || document.version == 1) && !section.conditions.empty();
+  written.overrides = scanner.accept("override") && !section.conditions.empty();
   rule.query = parse_query(scanner);
   rule.comparison = read_comparison(scanner);
   rule.limit = scanner.number(rule.query.measure() == Measure::bytes);
@@ -102,7 +96,7 @@ WrittenRule read_rule(Scanner& scanner, const BudgetDocument& document) {
   while (scanner.accept(",") || scanner.accept(";")) continue;
   written.whole.end = scanner.last_end();
   if (written.whole.end == number_end && !scanner.at_line_end()) scanner.fail_expecting("the end of the line");
-  rule.is_recorded_row = section.is_inherited && has_form_of_recorded_row(rule);
+  rule.is_as_observed = section.is_inherited && has_form_of_recorded_row(rule);
   for (const Condition& condition : section.conditions) {
     rule.names_its_ranks |= condition.key == "rank";
     if (condition.key == "rank" && rule.query.reduction != Reduction::none) {
@@ -138,6 +132,12 @@ NumberSet claimed_ranks(const std::map<const Section*, Claim>& claims) {
 
 }  // namespace
 
+std::set<std::string> Section::selector_keys() const {
+  std::set<std::string> keys;
+  for (const WrittenRule& written : rules) keys.insert(written.rule.query.key());
+  return keys;
+}
+
 BudgetDocument BudgetDocument::parse(std::string text, std::string name) {
   BudgetDocument document{std::move(name), std::move(text)};
   Scanner scanner(document.text, document.name);
@@ -145,30 +145,33 @@ BudgetDocument BudgetDocument::parse(std::string text, std::string name) {
     scanner.fail(marker + 1,
                  "this is a merge conflict; resolve it, and inside the record just keep either side and run --update");
   }
-  read_version(scanner, document);
-  for (document.record_begin = scanner.position(); !scanner.at_end(); document.record_begin = scanner.position()) {
-    if (accept_keyword(scanner, document, "record")) {
+  const std::int64_t version = read_version(scanner, document);
+  for (document.record_begin = scanner.position(); !scanner.at_end() && !scanner.sees("end");
+       document.record_begin = scanner.position()) {
+    if (scanner.accept("record")) {
       document.record = read_record(scanner);
       break;
     }
     if (scanner.sees("[") || scanner.sees("inherited")) {
-      document.sections.push_back(read_header(scanner, document));
-    } else if (accept_keyword(scanner, document, "ignore")) {
+      document.sections.push_back(read_header(scanner));
+    } else if (scanner.accept("ignore")) {
       read_ignored(scanner, document);
     } else {
-      document.sections.back().rules.push_back(read_rule(scanner, document));
+      document.sections.back().rules.push_back(read_rule(scanner, document.sections.back()));
     }
   }
+  read_end(scanner, version);
   for (auto it = scanner.comments().lower_bound(document.record_begin); it != scanner.comments().end(); ++it) {
     document.comments_in_record.emplace_back(it->second);
   }
+  if (version == 1) return converted_from_version_one(document);
   return document;
 }
 
 BudgetDocument BudgetDocument::parse_or_start(std::string text, std::string name) {
   if (Scanner(text, name).at_end()) {
     text.erase(text.find_last_not_of(" \t\r\n") + 1);
-    text = "kbudget " + std::to_string(format_version) + "\n" + text;
+    text = "kbudget 2\n" + text;
   }
   return parse(std::move(text), std::move(name));
 }
@@ -223,10 +226,17 @@ bool BudgetDocument::ignores_test(const std::string& test) const {
 void BudgetDocument::require_meaningful_rules() const {
   for (const Section& section : sections) {
     for (const auto& written : section.rules) {
-      const std::string contradiction = written.rule.is_recorded_row ? "" : find_contradiction(written.rule.query);
+      const std::string contradiction = written.rule.is_as_observed ? "" : find_contradiction(written.rule.query);
       if (!contradiction.empty()) throw Error(written.rule.origin + ": " + written.rule.text() + ": " + contradiction);
     }
   }
+}
+
+bool starts_as_budget_file(std::string_view text) try {
+  Scanner scanner(text, "");
+  return accept_name_before_version(scanner);
+} catch (const Error&) {
+  return false;
 }
 
 std::string read_budget_text(const std::string& path) {

@@ -76,14 +76,18 @@ class FileRules final : public RuleSource {
 
  private:
   void update(const TestRun& run) const {
+    const bool accepts =
+        !run.ranks.from_root([] { return is_switched_on("KBUDGET_ACCEPT_HAZARDS") ? "yes" : ""; }).empty();
+    RecordUpdate done;
     const bool changed = edit_budget_file(path_, run.ranks, [&](const BudgetDocument& document) {
-      BudgetUpdate update(document, document.record.options);
-      require_first_or_same(path_, update.record(run), run.ranks);
+      BudgetUpdate update(document, document.record.options, accepts ? NewHazards::accept : NewHazards::leave_out);
+      require_first_or_same(path_, done = update.record(run), run.ranks);
       return update.text();
     });
     // A variable that leaked into CI must not turn checks off without a word.
     if (run.ranks.local().contains(0)) {
       std::cerr << "kbudget: KBUDGET_UPDATE: " + printable(path_) + (changed ? " was updated\n" : " is up to date\n");
+      for (const RowKey& hazard : done.accepted_hazards) std::cerr << "  accepted " + hazard.hazard_text() + "\n";
     }
   }
 

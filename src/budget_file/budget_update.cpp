@@ -7,7 +7,7 @@
 #include "budget_file/record_writer.hpp"
 #include "budget_file/rules_text.hpp"
 #include "check/judge.hpp"
-#include "kbudget/error.hpp"
+#include "check/untrustworthy.hpp"
 #include "util/files.hpp"
 #include "util/text.hpp"
 
@@ -69,11 +69,12 @@ std::vector<ChangedRow> settle_sizes(ConfigurationRows& fresh, const std::vector
   return fallen;
 }
 
-// What sets a configuration's rows apart besides their counts: its steps, its runs, and whether their lines are known.
+// What sets a configuration's rows apart besides their counts: its steps, runs and hazards, and whether their lines are
+// known.
 std::set<std::string> form_of(const ConfigurationRows& rows) {
   std::set<std::string> form = {std::to_string(rows.recorded.observed)};
   for (const auto& [key, amounts] : rows.rows) {
-    if (key.is_step_count() || key.is_size) form.insert(Packer()(key).bytes);
+    if (key.is_step_count() || key.is_size || key.is_hazard()) form.insert(Packer()(key).bytes);
     if (key.item == Item::runs) form.insert("runs " + std::to_string(amounts.begin()->first.total));
     for (const CallCount& call : amounts.begin()->second.calls_by_rank.begin()->second) {
       if (!call.function.empty()) form.insert("lines");
@@ -89,8 +90,22 @@ bool has_ignored_rows(const ConfigurationRows& recorded, const ConfigurationRows
   });
 }
 
-std::vector<RuleResult> missed_inherited_rules(const BudgetDocument& document, const Configuration& run,
-                                               const CountsSource& ranks) {
+// New hazards are listed as accepted, or else by the check that follows. So are those that an older record had by View.
+void remove_hazards(std::vector<Change>& changes, const std::set<RowKey>& unlike_record) {
+  for (Change& change : changes) {
+    const auto is_listed_elsewhere = [&](const ChangedRow& it) {
+      return unlike_record.count(it.row) != 0 || (it.row.item == Item::any_hazard && it.after > 0);
+    };
+    const auto rest = std::remove_if(change.rows.begin(), change.rows.end(), is_listed_elsewhere);
+    if (rest != change.rows.end()) change.details.clear();
+    change.rows.erase(rest, change.rows.end());
+  }
+  changes.erase(std::remove_if(changes.begin(), changes.end(), [](const Change& it) { return it.rows.empty(); }),
+                changes.end());
+}
+
+std::vector<RuleResult> find_missed_inherited_rules(const BudgetDocument& document, const Configuration& run,
+                                                    const CountsSource& ranks) {
   std::vector<Rule> rules;
   for (const Section& section : document.sections) {
     const NumberSet covered = section.is_inherited ? section.ranks_in(run) : NumberSet();
@@ -106,13 +121,17 @@ std::vector<RuleResult> missed_inherited_rules(const BudgetDocument& document, c
 
 }  // namespace
 
-BudgetUpdate::BudgetUpdate(const BudgetDocument& document, RecordOptions options)
-    : document_(document), record_{std::move(options), document.record.tests} {}
+BudgetUpdate::BudgetUpdate(const BudgetDocument& document, RecordOptions options, NewHazards new_hazards)
+    : document_(document), record_{std::move(options), document.record.tests}, new_hazards_(new_hazards) {}
 
 std::string BudgetUpdate::refusal() const { return printable(document_.name) + " was not updated: "; }
 
-ConfigurationRows BudgetUpdate::rows_of(const TestRun& run, const Configuration& configuration) {
+ConfigurationRows BudgetUpdate::rows_of(const TestRun& run, const Configuration& configuration,
+                                        HazardsToRecord& hazards) {
   ConfigurationRows fresh{{configuration}};
+  const TestRecord* const old = document_.record.find(run.test);
+  std::optional<RecordExpectations> accepted;
+  if (old != nullptr) accepted.emplace(*old, nearest_configurations(*old, configuration), configuration).check_all();
   RanksByReason problems;
   std::set<unsigned> observed;
   run.ranks.for_each_alike([&](const NumberSet& alike, const Table& table) {
@@ -121,16 +140,27 @@ ConfigurationRows BudgetUpdate::rows_of(const TestRun& run, const Configuration&
       observed.insert(observed_in(table.run));
       RunSummary summary = summarize(table, record_.options.per, {document_.ignored});
       if (run.times > 1) summary[{{}, Item::runs}].amount.total = run.times;
-      for (const auto& [key, row] : summary) {
-        ConfigurationRows::Holders& holders = fresh.rows.try_emplace(fresh.rows.end(), key)->second[row.amount];
-        if (holders.ranks.empty()) holders.calls_by_rank[alike.front()] = finder_.recorded(table, key, row).calls;
+      const auto add = [&](const RowKey& key, const Amount& amount, const auto& calls) {
+        ConfigurationRows::Holders& holders = fresh.rows.try_emplace(fresh.rows.end(), key)->second[amount];
+        if (holders.ranks.empty()) holders.calls_by_rank[alike.front()] = calls();
         holders.ranks.add(alike);
+      };
+      for (const auto& it : summary) {
+        if (!it.first.hazard)
+          add(it.first, it.second.amount, [&] { return finder_.recorded(table, it.first, it.second).calls; });
       }
+      if (std::none_of(summary.begin(), summary.end(), [](const auto& it) { return it.first.is_hazard(); })) return;
+      const Expectation none;
+      HazardsToRecord own = hazards_to_record(table, summary, accepted ? (*accepted)(alike.front()) : none,
+                                              {document_.ignored}, new_hazards_);
+      for (const auto& it : own.rows) add(it.first, it.second.amount, [&] { return it.second.calls; });
+      hazards.unlike_record.merge(own.unlike_record);
+      hazards.added.merge(own.added);
     } catch (const Error& error) {
       problems[error.what()].add(alike);
     }
   });
-  run.ranks.merge(problems, observed, fresh.rows);
+  run.ranks.merge(problems, observed, fresh.rows, hazards.unlike_record, hazards.added);
   if (!problems.empty()) {
     const auto& [reason, where] = *problems.begin();
     throw Error(refusal() + (run.test.empty() ? "" : "test " + quote(run.test) + ": ") +
@@ -138,6 +168,12 @@ ConfigurationRows BudgetUpdate::rows_of(const TestRun& run, const Configuration&
   }
   if (observed.size() > 1) throw Error(refusal() + "kbudget did not observe the same on all ranks");
   fresh.recorded.observed = *observed.begin();
+  const RecordedConfiguration* const before = old == nullptr ? nullptr : old->find(configuration);
+  if (before != nullptr && (before->observed & ~fresh.recorded.observed & on_tracked_memory) != 0) {
+    throw Untrustworthy(refusal() +
+                        "the record has hazards and waste, but this run's memory was not tracked in full; "
+                        "if that is meant, delete \"with hazards\" from it");
+  }
   saw_steps_ |=
       std::any_of(fresh.rows.begin(), fresh.rows.end(), [](const auto& row) { return row.first.is_step_count(); });
   return fresh;
@@ -145,7 +181,8 @@ ConfigurationRows BudgetUpdate::rows_of(const TestRun& run, const Configuration&
 
 RecordUpdate BudgetUpdate::record(const TestRun& run) {
   const Configuration configuration = Configuration::of(run.ranks, run.tags);
-  ConfigurationRows fresh = rows_of(run, configuration);
+  HazardsToRecord hazards;
+  ConfigurationRows fresh = rows_of(run, configuration, hazards);
   updated_.push_back(configuration);
   TestRecord& record = record_.tests[run.test];
   std::vector<ConfigurationRows> all = rows_by_configuration(record);
@@ -164,18 +201,20 @@ RecordUpdate BudgetUpdate::record(const TestRun& run) {
         {document_.ignored}, CompareOptions::Fails::if_anything_differs, record_.options.slack_percent};
     RecordResult& compared = RecordComparison(std::ref(expectations), options).compare(run.ranks, result);
     update.changes = std::move(compared.changes);
+    remove_hazards(update.changes, hazards.unlike_record);
     if (!fallen.empty())
       update.changes.push_back({Change::Trend::better, {}, false, fallen, {}, {0, run.ranks.size() - 1}});
     if (own == all.end()) {
       update.outcome = Outcome::new_configuration;
       update.compared_with = nearest->configuration.conditions();
     } else {
-      const bool is_same = compared.status == RecordResult::Status::holds && fallen.empty() &&
+      const bool is_same = compared.problems.empty() && update.changes.empty() && hazards.added.empty() &&
                            form_of(*own) == form_of(fresh) && !has_ignored_rows(*own, fresh, options.summary);
       update.outcome = is_same ? Outcome::unchanged : Outcome::changed;
     }
   }
-  update.missed_in_format_one = missed_inherited_rules(document_, configuration, run.ranks);
+  update.missed_inherited_rules = find_missed_inherited_rules(document_, configuration, run.ranks);
+  update.accepted_hazards = std::move(hazards.added);
   if (update.outcome == Outcome::unchanged) return update;
   for (const std::string& hint : finder_.hints()) update.notes.push_back({Note::Topic::missing_lines, {hint}});
   if (run.ranks.size() > 1 && (fresh.recorded.observed & on_observed_mpi) == 0)
@@ -199,13 +238,14 @@ std::optional<RecordUpdate> BudgetUpdate::forget(const std::string& test,
 }
 
 std::string BudgetUpdate::text() const {
+  if (record_.tests.empty()) throw Untrustworthy(refusal() + "every test was skipped or is ignored");
   const std::string& per = record_.options.per;
   if (!per.empty() && !saw_steps_ && (per != document_.record.options.per || !record_.has_named_tests())) {
     throw Error(refusal() + "no region, mark or kernel is named " + quote(per));
   }
   const std::string line_end = contains(document_.text, "\r\n") ? "\r\n" : "\n";
   std::string out = rules_text(document_, updated_);
-  if (document_.record_begin == document_.text.size()) {
+  if (document_.record.tests.empty()) {
     out.erase(out.find_last_not_of(" \t\r\n") + 1);
     out += line_end + line_end + "# kbudget check --update writes the record below. Your own rules go above it." +
            line_end;

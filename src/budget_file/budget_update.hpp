@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "budget_file/budget_check.hpp"
+#include "budget_file/hazard_acceptance.hpp"
 #include "budget_file/record_sharing.hpp"
 
 namespace kbudget::detail {
@@ -22,29 +24,31 @@ struct RecordUpdate {
   std::int64_t ranks = 1;
   std::vector<Change> changes{};
   std::vector<Note> notes{};
-  std::vector<RuleResult> missed_in_format_one{};  ///< Of the rules that this record replaces.
+  std::vector<RuleResult> missed_inherited_rules{};  ///< Of the rules that this record replaces.
+  std::set<RowKey> accepted_hazards{};               ///< From now on.
 };
 
 /// Makes the next text of a budget file. Only its record changes.
 class BudgetUpdate {
  public:
   /// `document` must outlive this. Its record is to have these options from now on.
-  BudgetUpdate(const BudgetDocument& document, RecordOptions options);
+  BudgetUpdate(const BudgetDocument& document, RecordOptions options, NewHazards new_hazards = NewHazards::leave_out);
 
   /// Collective. Throws `Error` if the counts cannot be trusted or recorded.
   RecordUpdate record(const TestRun& run);
   /// Forgets the configurations of a test that meet `is_gone`.
   std::optional<RecordUpdate> forget(const std::string& test, const std::function<bool(const Configuration&)>& is_gone);
 
-  /// Throws `Error` if it is too large, or if no run had the steps that the options name.
+  /// Throws `Error` if it is too large or has no record, or if no run had the steps that the options name.
   [[nodiscard]] std::string text() const;
 
  private:
-  ConfigurationRows rows_of(const TestRun& run, const Configuration& configuration);
+  ConfigurationRows rows_of(const TestRun& run, const Configuration& configuration, HazardsToRecord& hazards);
   [[nodiscard]] std::string refusal() const;
 
   const BudgetDocument& document_;
   Record record_;
+  NewHazards new_hazards_;
   LineFinder finder_;
   std::vector<Configuration> updated_;
   bool saw_steps_ = false;

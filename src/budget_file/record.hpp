@@ -48,6 +48,12 @@ struct Record {
   RecordOptions options;
   std::map<std::string, TestRecord> tests;  ///< The record of a lone program has no name.
 
+  /// A test with no record of its own takes that of a lone program. Null if there is neither.
+  [[nodiscard]] const TestRecord* find(const std::string& test) const {
+    auto found = tests.find(test);
+    if (found == tests.end()) found = tests.find("");
+    return found == tests.end() ? nullptr : &found->second;
+  }
   [[nodiscard]] bool has_named_tests() const { return !tests.empty() && !tests.rbegin()->first.empty(); }
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "budget_file/accepted_hazard_text.hpp"
 #include "query/vocabulary.hpp"
 #include "util/text.hpp"
 
@@ -14,7 +15,7 @@ class RecordReader {
 
   Record read() {
     read_options();
-    while (!scanner_.at_end()) {
+    while (!scanner_.at_end() && !scanner_.sees("end")) {
       const std::size_t start = scanner_.position();
       if (scanner_.sees_text()) {
         read_function_or_repeat(start);
@@ -53,6 +54,8 @@ class RecordReader {
       start_test(name, start);
     } else if (word == "on") {
       read_configuration(start);
+    } else if (word == "accept") {
+      read_hazard(start);
     } else if (word == "only") {
       test(start).sections.push_back({read_conditions(scanner_)});
       start_region();
@@ -101,6 +104,15 @@ class RecordReader {
     test_->configurations.push_back(std::move(recorded));
   }
 
+  void read_hazard(std::size_t start) {
+    Amount& amount = test(start).sections.back().rows[read_accepted_hazard(scanner_)].amount;
+    scanner_.expect(";", "before the hazard's count");
+    amount.total = count_before("time");
+    scanner_.expect("at", "before the hazard's places");
+    amount.places = count_before("place");
+    start_region();
+  }
+
   void read_function_or_repeat(std::size_t start) {
     std::string text = scanner_.text();
     if (!last_item_ || scanner_.sees(":")) {
@@ -138,7 +150,9 @@ class RecordReader {
   bool read_name(RowKey& key) {
     const ItemTraits* longest = nullptr;
     for (const ItemTraits& item : items) {
-      if (scanner_.sees(item.name) && (longest == nullptr || item.name.size() > longest->name.size())) longest = &item;
+      if (item.key != Item::hazard && scanner_.sees(item.name) &&
+          (longest == nullptr || item.name.size() > longest->name.size()))
+        longest = &item;
     }
     // A selector such as "kernels()" starts like an item.
     if (longest == nullptr || scanner_.sees(std::string(longest->name) + "s(")) return false;
@@ -180,6 +194,12 @@ class RecordReader {
     return number;
   }
 
+  std::int64_t count_before(const std::string& noun) {
+    const std::int64_t number = count();
+    if (!scanner_.accept(noun + "s")) scanner_.expect(noun, "after this count");
+    return number;
+  }
+
   std::string text(const char* wanted) {
     if (!scanner_.sees_text()) scanner_.fail_expecting(std::string(wanted) + " in straight double quotes");
     return scanner_.text();
@@ -203,6 +223,10 @@ class RecordReader {
 Record read_record(Scanner& scanner) {
   const std::size_t start = scanner.last_end();
   Record record = RecordReader(scanner).read();
+  if (record.tests.empty()) {
+    scanner.fail(start,
+                 "this record is empty, so the file was cut off; restore it, or delete this line and record anew");
+  }
   for (const auto& [name, test] : record.tests) {
     if (test.configurations.empty()) scanner.fail(start, "the record of " + quote(name) + " names no configuration");
   }

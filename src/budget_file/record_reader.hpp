@@ -5,7 +5,8 @@
 
 namespace kbudget::detail {
 
-/// Reads from just after the word "record" to the end of the file. Throws `Error` with the line and column.
+/// Reads from just after the word "record" to the word "end" or the end of the file. Throws `Error` with the line and
+/// column.
 Record read_record(Scanner& scanner);
 
 }  // namespace kbudget::detail

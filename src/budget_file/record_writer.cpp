@@ -4,6 +4,7 @@
 #include <set>
 #include <tuple>
 
+#include "budget_file/accepted_hazard_text.hpp"
 #include "util/text.hpp"
 
 namespace kbudget::detail {
@@ -99,6 +100,11 @@ std::string region_text(const std::vector<std::string>& path,
 
 std::string section_text(const RecordSection& section) {
   std::string out = section.conditions.empty() ? "" : "only [" + conditions_text(section.conditions) + "]\n";
+  for (const auto& [key, row] : section.rows) {
+    if (!key.hazard) continue;
+    out += "accept " + write_accepted_hazard(key) + "; " + count_of(row.amount.total, "time") + " at " +
+           count_of(row.amount.places, "place") + "\n";
+  }
   std::map<std::string, std::vector<Entry>> functions;
   for (auto row = section.rows.begin(); row != section.rows.end(); ++row) {
     const RowKey& key = row->first;
@@ -107,7 +113,7 @@ std::string section_text(const RecordSection& section) {
     if (key.is_size && section.rows.count(counted) == 0) functions[""].push_back({&key, nullptr});
     for (const CallCount& call : row->second.calls) functions[call.function].push_back({&key, &call});
     if (std::next(row) != section.rows.end() && std::next(row)->first.path == key.path) continue;
-    out += region_text(key.path, functions, section.rows);
+    if (!functions.empty()) out += region_text(key.path, functions, section.rows);
     functions.clear();
   }
   return out;
@@ -128,7 +134,7 @@ std::string write_record(const Record& record) {
     }
     for (const RecordSection& section : test.sections) out += section_text(section);
   }
-  return out;
+  return out + "end\n";
 }
 
 }  // namespace kbudget::detail

@@ -6,7 +6,7 @@
 
 namespace kbudget::detail {
 
-/// From the word "record" on. Each line ends with a line feed.
+/// From the word "record" to the line "end". Each line ends with a line feed.
 std::string write_record(const Record& record);
 
 }  // namespace kbudget::detail

@@ -3,10 +3,9 @@
 #include <algorithm>
 
 #include "budget_file/missing_tests.hpp"
+#include "budget_file/test_sections.hpp"
 #include "check/untrustworthy.hpp"
-#include "compare/counts_diff.hpp"
-#include "compare/event_items.hpp"
-#include "model/kokkos_names.hpp"
+#include "compare/repeated_runs.hpp"
 #include "util/text.hpp"
 
 namespace kbudget::detail {
@@ -15,37 +14,17 @@ namespace {
 // The runs of one test in one configuration.
 struct Repeats {
   Configuration configuration;
-  std::vector<HeldCounts> runs;
-
-  [[nodiscard]] std::int64_t times() const { return static_cast<std::int64_t>(runs.size()); }
-  [[nodiscard]] HeldCounts sum() const {
-    HeldCounts all = runs[0];
-    for (std::size_t i = 1; i < runs.size(); ++i) all += runs[i];
-    return all;
-  }
-  [[nodiscard]] bool are_alike() const {
-    return std::all_of(runs.begin() + 1, runs.end(),
-                       [&](const HeldCounts& it) { return compare_counts(runs[0], it, {}).is_empty(); });
-  }
+  std::vector<CountedRun> runs;
 };
-
-bool does_anything(const HeldCounts& run) {
-  bool found = false;
-  run.for_each_local([&](std::int64_t, const Table& table) {
-    found |= std::any_of(table.rows().begin(), table.rows().end(),
-                         [](const Row& row) { return !is_implied(row.event) && !items_of(row.event).empty(); });
-  });
-  return found;
-}
 
 // None for what is not to be checked. Throws `Error` if a run cannot be trusted.
 std::vector<Repeats> repeats_of(const SuiteTest& test, const BudgetDocument& document, const Tags& tags) {
   std::vector<Repeats> all;
-  bool matters = test.extent != Extent::around_cases || document.record.tests.count(test.name) != 0;
-  for (HeldCounts& run : test.runs()) {
-    run.for_each_local([](std::int64_t, const Table& table) { table.run.require_trust(); });
-    matters = matters || does_anything(run);
-    const Configuration configuration = Configuration::of(run, tags);
+  bool matters = document.record.tests.count(test.name) != 0;
+  for (CountedRun& run : test.runs()) {
+    run.counts.for_each_local([](std::int64_t, const Table& table) { table.run.require_trust(); });
+    matters = matters || is_worth_a_result(test, run.counts);
+    const Configuration configuration = Configuration::of(run.counts, tags);
     auto same = std::find_if(all.begin(), all.end(),
                              [&](const Repeats& it) { return it.configuration.is_same_as(configuration); });
     if (same == all.end()) same = all.insert(same, {configuration, {}});
@@ -55,30 +34,29 @@ std::vector<Repeats> repeats_of(const SuiteTest& test, const BudgetDocument& doc
   return all;
 }
 
-// How often a case runs depends on how it was started, but a program that runs again is more work.
-bool may_repeat(const SuiteTest& test) {
-  return test.extent == Extent::test_case || test.extent == Extent::around_cases;
+// How many runs the test's record is the sum of, or 0 if it has none.
+std::int64_t times_in_record(const BudgetDocument& document, const SuiteTest& test, const Repeats& repeats) {
+  const auto record = document.record.tests.find(test.name);
+  return record == document.record.tests.end() ? 0 : recorded_times(record->second, repeats.configuration);
 }
 
-// The record has only the sum of a test's runs, so a subset with fewer of them cannot be compared with it.
-bool is_part_of_a_sum(const BudgetDocument& document, const SuiteTest& test, const Repeats& repeats,
-                      const SuiteRun& run) {
-  const auto record = document.record.tests.find(test.name);
-  return run.is_subset && record != document.record.tests.end() &&
-         repeats.times() < recorded_times(record->second, repeats.configuration);
+// Each of these is to pass by itself.
+std::vector<SummedRuns> sums_to_check(const SuiteTest& test, const Repeats& repeats, std::int64_t recorded) {
+  if (recorded == static_cast<std::int64_t>(repeats.runs.size())) return {sum_of_runs(repeats.runs)};
+  if (recorded > 1 || (recorded == 1 && !test.may_repeat())) return rounds_of(repeats.runs);
+  std::vector<SummedRuns> each;
+  each.reserve(repeats.runs.size());
+  for (const CountedRun& run : repeats.runs) each.push_back({run.counts});
+  return each;
 }
 
 CheckResult check_repeats(const BudgetDocument& document, const SuiteTest& test, const Repeats& repeats,
-                          const Tags& tags) {
-  const auto record = document.record.tests.find(test.name);
-  const bool was_summed =
-      record != document.record.tests.end() && recorded_times(record->second, repeats.configuration) > 1;
-  if (was_summed || (!may_repeat(test) && record != document.record.tests.end())) {
-    return check_against(document, {repeats.sum(), tags, test.name, repeats.times()});
-  }
+                          const SuiteRun& run) {
+  const std::int64_t recorded = times_in_record(document, test, repeats);
   CheckResult result;
-  for (auto run = repeats.runs.begin(); run != repeats.runs.end() && result.holds(); ++run) {
-    result = check_against(document, {*run, tags, test.name});
+  for (const auto& [counts, times] : sums_to_check(test, repeats, recorded)) {
+    result = check_against(document, {counts, run.tags, test.name, times, run.is_subset && times < recorded});
+    if (!result.holds()) break;
   }
   return result;
 }
@@ -120,6 +98,22 @@ bool may_be_missing(const std::string& test, const ConfigurationsByTest& reporte
   return run.is_subset || (run.suite.launches == 1 && run.suite.has_cases && reported.count(test) != 0);
 }
 
+// A subset tells nothing of the tests that it left out, but a record has them all.
+std::vector<UnknownTest> unknown_tests(const BudgetDocument& document, const SuiteRun& run,
+                                       const ConfigurationsByTest& reported, const ConfigurationsByTest& missing) {
+  std::vector<std::string> known;
+  std::vector<Configuration> configurations;
+  for (const SuiteTest& test : run.suite.tests) known.push_back(test.name);
+  for (const auto& [name, record] : document.record.tests) {
+    if (!name.empty() && (run.is_subset || missing.count(name) == 0)) known.push_back(name);
+  }
+  for (const auto& [name, of_test] : reported)
+    configurations.insert(configurations.end(), of_test.begin(), of_test.end());
+  std::vector<UnknownTest> unknown = find_unknown_tests(document, known, configurations);
+  if (!run.is_subset || document.record.has_named_tests()) refuse_unknown_tests(unknown);
+  return unknown;
+}
+
 }  // namespace
 
 CheckResults check_suite(const BudgetDocument& document, const SuiteRun& run) {
@@ -130,19 +124,14 @@ CheckResults check_suite(const BudgetDocument& document, const SuiteRun& run) {
   for (const SuiteTest& test : run.suite.tests) {
     if (document.ignores_test(test.name)) continue;
     if (test.extent == Extent::skipped_case) {
-      if (document.record.tests.count(test.name) != 0)
-        results.push_back({test.ranks, {}, {}, {{Note::Topic::skipped}}, {}, test.name});
+      results.push_back({test.ranks, {}, {}, {{Note::Topic::skipped}}, {}, test.name});
       excused.insert(test.name);
       continue;
     }
     try {
       for (const Repeats& repeats : repeats_of(test, document, run.tags)) {
         reported[test.name].push_back(repeats.configuration);
-        if (is_part_of_a_sum(document, test, repeats, run)) {
-          ++left_out;
-        } else {
-          results.push_back(check_repeats(document, test, repeats, run.tags));
-        }
+        results.push_back(check_repeats(document, test, repeats, run));
       }
     } catch (const Error& error) {
       results.push_back({test.ranks, {{error.what(), {}}}, {}, {}, {}, test.name});
@@ -150,10 +139,11 @@ CheckResults check_suite(const BudgetDocument& document, const SuiteRun& run) {
     }
   }
   CheckResult whole;
-  if (results.empty() && excused.empty() && left_out == 0)
-    whole.faults = {{"the file ignores every test that reported", {}}};
   excuse_unknown_names(results, whole, run.is_subset);
-  for (const auto& [name, configurations] : missing_from(document, reported, run, NewBuild::has_the_shared_tests)) {
+  const ConfigurationsByTest missing = missing_from(document, reported, run, NewBuild::has_the_shared_tests);
+  for (const auto& [origin, problem] : unknown_tests(document, run, reported, missing))
+    whole.notes.push_back({Note::Topic::rule_outside_subset, {origin, problem}});
+  for (const auto& [name, configurations] : missing) {
     if (may_be_missing(name, reported, run)) {
       ++left_out;
     } else if (excused.count(name) == 0) {
@@ -162,6 +152,9 @@ CheckResults check_suite(const BudgetDocument& document, const SuiteRun& run) {
     }
   }
   if (left_out > 0) whole.notes.push_back({Note::Topic::subset, {count_of(left_out, "recorded test")}});
+  const auto is_unchecked = [](const CheckResult& it) { return it.is_unchecked(); };
+  if (whole.holds() && std::all_of(results.begin(), results.end(), is_unchecked))
+    whole.faults = {{"nothing was checked: each test was skipped, is ignored, or lacks what the rules name", {}}};
   if (!whole.holds() || !whole.notes.empty()) results.push_back(std::move(whole));
   std::stable_sort(results.begin(), results.end(), [](const auto& a, const auto& b) { return a.test < b.test; });
   return results;
@@ -183,13 +176,14 @@ std::vector<RecordUpdate> record_suite(BudgetUpdate& update, const BudgetDocumen
     }
     for (const Repeats& repeats : all) {
       reported[test.name].push_back(repeats.configuration);
-      if (is_part_of_a_sum(document, test, repeats, run)) continue;
-      updates.push_back(may_repeat(test) && repeats.are_alike()
-                            ? update.record({repeats.runs[0], run.tags, test.name})
-                            : update.record({repeats.sum(), run.tags, test.name, repeats.times()}));
+      const SummedRuns runs = without_repeats(test, repeats.runs, compare_options(document));
+      // The record has only the sum of a test's runs, so a subset with fewer of them cannot replace it.
+      if (run.is_subset && runs.times < times_in_record(document, test, repeats)) continue;
+      updates.push_back(update.record({runs.counts, run.tags, test.name, runs.times}));
     }
   }
   const ConfigurationsByTest missing = missing_from(document, reported, run, NewBuild::has_any_tests);
+  unknown_tests(document, run, reported, missing);
   for (const auto& entry : document.record.tests) {
     const std::string& name = entry.first;
     const bool is_obsolete = name.empty() || document.ignores_test(name);

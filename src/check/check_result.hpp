@@ -49,7 +49,9 @@ struct RecordResult {
   std::int64_t rows = 0;          ///< That were compared, on the rank with the most.
   std::vector<Change> changes{};  ///< New lines first, then what is worse, then what is better.
   RanksByReason problems{};
-  bool has_improved = false;  ///< In a way that passes.
+  bool has_improved = false;          ///< In a way that passes.
+  std::int64_t accepted_hazards = 0;  ///< Different ones that the run has; likewise the next.
+  std::int64_t refused_hazards = 0;
 };
 
 /// The result for one program, or for one test of a suite.
@@ -63,6 +65,8 @@ struct CheckResult {
 
   [[nodiscard]] std::int64_t count(RuleResult::Status status) const;
   [[nodiscard]] bool holds() const;
+  /// Whether it holds only since nothing was asked of it, as when it was skipped.
+  [[nodiscard]] bool is_unchecked() const { return faults.empty() && rules.empty() && records.empty(); }
   /// Whether everything could be checked.
   [[nodiscard]] bool is_conclusive() const;
 };

@@ -16,6 +16,10 @@ void RankTotals::add(const RankTotals& other) {
   device_users += other.device_users;
 }
 
+HeldCounts::HeldCounts(const CountsSource& source) {
+  for (std::int64_t rank = 0; rank < source.size(); ++rank) by_rank_.push_back(source.counts(rank));
+}
+
 HeldCounts& HeldCounts::operator+=(const HeldCounts& other) {
   for (std::size_t rank = 0; rank < by_rank_.size(); ++rank) by_rank_[rank] += other.by_rank_[rank];
   return *this;

@@ -64,6 +64,8 @@ class CountsSource {
 class HeldCounts final : public CountsSource {
  public:
   explicit HeldCounts(std::vector<Counts> by_rank) : by_rank_(std::move(by_rank)) {}
+  /// All ranks of `source` must be local.
+  explicit HeldCounts(const CountsSource& source);
 
   [[nodiscard]] std::int64_t size() const override { return static_cast<std::int64_t>(by_rank_.size()); }
   [[nodiscard]] NumberSet local() const override { return {0, size() - 1}; }

@@ -32,6 +32,14 @@ struct Note {
     skipped,              ///< None.
     rule_outside_subset,  ///< The place of a rule, and what it names that no test has.
     unobserved_mpi,       ///< None.
+    refused_hazards,      ///< None.
+    gone_hazard,          ///< The hazard, and "" or from how many of its places.
+    any_hazard,           ///< The label of a View on which the record accepts any.
+    unchecked_hazards,    ///< How many.
+    untracked_hazards,    ///< Why.
+    part_of_a_sum,        ///< None.
+    updated,              ///< None.
+    chosen_job,           ///< Which it is, in words.
     missing_lines,        ///< How to get them.
   };
 

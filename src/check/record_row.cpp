@@ -1,5 +1,6 @@
 #include "check/record_row.hpp"
 
+#include "model/table.hpp"
 #include "util/text.hpp"
 
 namespace kbudget::detail {
@@ -12,7 +13,7 @@ bool RowKey::operator<(const RowKey& other) const {
   if (path.size() != other.path.size()) return path.size() < other.path.size();
   if (item != other.item) return item < other.item;
   if (const int order = label.compare(other.label); order != 0) return order < 0;
-  return std::tie(source_label, is_size) < std::tie(other.source_label, other.is_size);
+  return std::tie(source_label, is_size, hazard) < std::tie(other.source_label, other.is_size, other.hazard);
 }
 
 unsigned RowKey::depends() const {
@@ -25,10 +26,18 @@ unsigned RowKey::depends() const {
 
 std::string RowKey::text() const {
   if (item == Item::mpi_call) return printable(label);
+  if (hazard) return describe(hazard->uses, label, "").subject;
   std::string out(traits().name);
   const bool is_unnamed_fence = label.empty() && (item == Item::global_fence || item == Item::instance_fence);
   if (traits().labels > 0 && !is_unnamed_fence) out += " " + quote(label);
   return traits().labels > 1 ? out + " <- " + quote(source_label) : out;
+}
+
+std::string RowKey::hazard_text() const {
+  if (!hazard) return text() + " in " + describe_path(path);
+  const HazardText parts =
+      describe(hazard->uses, label, "", printable(hazard->function), printable(hazard->earlier_function));
+  return parts.subject + ": " + parts.use + ", " + parts.cause;
 }
 
 std::int64_t Amount::outside_steps() const {

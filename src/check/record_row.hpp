@@ -7,7 +7,9 @@
 #include <tuple>
 #include <vector>
 
+#include "model/hazard.hpp"
 #include "util/fields.hpp"
+#include "util/shared_value.hpp"
 #include "util/traits_table.hpp"
 
 // What a record counts. Unlike a table's rows, these hold nothing that changes from run to run.
@@ -33,7 +35,8 @@ enum class Item : std::uint8_t {
   implied_kernels,
   needless_fences,
   unfenced_calls,
-  hazards,
+  hazard,
+  any_hazard,  ///< Version 2 of budget files accepted hazards by their region and View alone.
   wasted,
   left_open,
   unmatched_pops,
@@ -47,7 +50,7 @@ enum class Item : std::uint8_t {
 enum class ItemRole : std::uint8_t {
   call,       ///< A call in the program. A record lists each line of source apart.
   effect,     ///< What comes of those calls. A record sums it for each function.
-  whole_run,  ///< It has no place in the source.
+  whole_run,  ///< A record has it for no region or function.
 };
 
 /// What an item's count may change with, although the program does the same. One bit each.
@@ -87,7 +90,8 @@ inline constexpr auto items = traits_table<ItemTraits>({
     {Item::implied_kernels, "implied kernels", 0, ItemRole::effect, on_kokkos_build},
     {Item::needless_fences, "needless fences", 0, ItemRole::effect, on_device, true},
     {Item::unfenced_calls, "unfenced MPI calls", 0, ItemRole::effect, on_device | on_observed_mpi, true},
-    {Item::hazards, "hazard on", 1, ItemRole::effect, 0, true},
+    {Item::hazard, "hazard", 1, ItemRole::whole_run, 0, true},
+    {Item::any_hazard, "hazard on", 1, ItemRole::effect, 0, true},
     {Item::wasted, "wasted write to", 1, ItemRole::effect, on_device | on_tracked_memory, true},
     {Item::left_open, "left open", 1, ItemRole::whole_run},
     {Item::unmatched_pops, "unmatched pops", 0, ItemRole::whole_run},
@@ -98,16 +102,32 @@ inline constexpr auto items = traits_table<ItemTraits>({
     {Item::steps_between_marks, "steps between marks", 1, ItemRole::whole_run},
 });
 
+/// What tells a hazard from others on its View, and stays the same when its lines move.
+struct HazardIdentity {
+  HazardUses uses;
+  std::string function{};  ///< "cg.cpp: solve", or "" if it is unknown; likewise the next.
+  std::string earlier_function{};
+
+  static constexpr auto fields() {
+    return std::tuple(Field{"uses", &HazardIdentity::uses}, Field{"function", &HazardIdentity::function},
+                      Field{"earlier_function", &HazardIdentity::earlier_function});
+  }
+  bool operator==(const HazardIdentity& other) const { return tie_fields(*this) == tie_fields(other); }
+  bool operator<(const HazardIdentity& other) const { return tie_fields(*this) < tie_fields(other); }
+};
+
 struct RowKey {
   std::vector<std::string> path;  ///< This and the labels are stable ones.
   Item item = Item::copy;
   std::string label{};
   std::string source_label{};
-  bool is_size = false;  ///< Then its total is the mean size of one of these, in bytes.
+  bool is_size = false;                  ///< Then its total is the mean size of one of these, in bytes.
+  SharedValue<HazardIdentity> hazard{};  ///< For `Item::hazard`.
 
   static constexpr auto fields() {
     return std::tuple(Field{"region", &RowKey::path}, Field{"item", &RowKey::item}, Field{"label", &RowKey::label},
-                      Field{"source_label", &RowKey::source_label}, Field{"is_size", &RowKey::is_size});
+                      Field{"source_label", &RowKey::source_label}, Field{"is_size", &RowKey::is_size},
+                      Field{"hazard", &RowKey::hazard});
   }
   bool operator<(const RowKey& other) const;
   bool operator==(const RowKey& other) const { return tie_fields(*this) == tie_fields(other); }
@@ -116,18 +136,23 @@ struct RowKey {
   [[nodiscard]] bool is_step_count() const {
     return item == Item::steps || item == Item::steps_from_kernel || item == Item::steps_between_marks;
   }
+  [[nodiscard]] bool is_hazard() const { return item == Item::hazard || item == Item::any_hazard; }
   [[nodiscard]] unsigned depends() const;
   /// `copy "a" <- "b"`, without the region.
   [[nodiscard]] std::string text() const;
+  /// For a hazard, that and its uses.
+  [[nodiscard]] std::string hazard_text() const;
 };
 
 struct Amount {
   std::int64_t total = 0;
   /// In a record by step, how many steps had each count but 0. The rest of the total lies outside the steps.
   std::map<std::int64_t, std::int64_t> steps_by_count{};
+  std::int64_t places = 0;  ///< For a hazard, how many pairs of lines it has.
 
   static constexpr auto fields() {
-    return std::tuple(Field{"total", &Amount::total}, Field{"steps_by_count", &Amount::steps_by_count});
+    return std::tuple(Field{"total", &Amount::total}, Field{"steps_by_count", &Amount::steps_by_count},
+                      Field{"places", &Amount::places});
   }
   bool operator<(const Amount& other) const { return tie_fields(*this) < tie_fields(other); }
   bool operator==(const Amount& other) const { return tie_fields(*this) == tie_fields(other); }

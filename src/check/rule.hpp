@@ -27,7 +27,7 @@ struct Rule {
   std::optional<NumberSet> ranks{};  ///< All, if missing.
   std::string origin{};              ///< "cg.budget:7", or empty for a rule in C++.
   bool names_its_ranks = false;      ///< Then `.per()` needs a visit on one of those very ranks.
-  bool is_recorded_row = false;      ///< Then it describes events where they were seen, and has no doubt about regions.
+  bool is_as_observed = false;  ///< Taken from a run, so it means events where they were seen, open regions or not.
 
   [[nodiscard]] bool applies_to(std::int64_t rank) const { return !ranks || ranks->contains(rank); }
   [[nodiscard]] bool allows(const CountRange& range) const {

@@ -53,7 +53,7 @@ void RuleEvaluation::add_rule(const NumberSet& alike, std::size_t index, Matcher
     problems_[index][result.problem].add(ranks);
     return;
   }
-  const Doubt doubt = rule.is_recorded_row ? Doubt() : find_doubt(rule.query, matcher).value_or(Doubt());
+  const Doubt doubt = rule.is_as_observed ? Doubt() : find_doubt(rule.query, matcher).value_or(Doubt());
   if (!doubt.reason.empty()) doubts_[index][doubt.reason].add(ranks);
   // A rank that saw no visit may have been inside one all along.
   if (!result.range && doubt.more > 0) totals.possible.add(ranks, {doubt.more, doubt.more});

@@ -62,7 +62,7 @@ bool RuleNotes::lacks_backend(const std::string& backend) const {
 }
 
 void RuleNotes::add_blind_spots(const Rule& rule) {
-  if (rule.comparison == Comparison::at_least || rule.is_recorded_row) return;
+  if (rule.comparison == Comparison::at_least) return;
   const bool is_host_build = is_host_backend(table_.run.backend) && spaces_.empty();
   if (is_host_build && rule.query.subject == SelectorKind::mirror_transfers)
     notes_.insert({Note::Topic::unseen_dual_views});

@@ -3,25 +3,19 @@
 #include <iostream>
 
 #include "budget_file/suite_check.hpp"
+#include "budget_file/test_sections.hpp"
 #include "check/judge.hpp"
 #include "cli/commands.hpp"
-#include "cli/shown_reports.hpp"
+#include "cli/ctest_log.hpp"
 #include "output/findings_text.hpp"
-#include "output/profile_text.hpp"
 #include "output/update_text.hpp"
 #include "run_files/json_values.hpp"
+#include "run_files/report_folder.hpp"
 #include "run_files/suite_reports.hpp"
 #include "util/text.hpp"
 
 namespace kbudget::detail {
 namespace {
-
-// Either the reports of one program, or those of a suite.
-struct Reported {
-  std::optional<ReportSet> program;
-  Suite suite;
-  std::string failure;  ///< Of the suite's command.
-};
 
 RunOptions run_options_for(const Gate& gate, RunOptions options) {
   options.mpi_calls = gate.recording.mpi_calls;
@@ -30,28 +24,35 @@ RunOptions run_options_for(const Gate& gate, RunOptions options) {
   return options;
 }
 
+FinishedRun run_or_find(const CheckOptions& options, const RunOptions& run) {
+  if (options.reports.empty()) return run_counted(run);
+  FinishedRun stored = FinishedRun::stored_in(options.reports, options.job, IfSeveralJobs::refuse);
+  if (options.follows_ctest_tests) stored.failure = failure_of_running_ctest(options.reports);
+  return stored;
+}
+
+// Either a program or a suite.
 Reported load(const Gate& gate, const FinishedRun& run, const std::vector<std::string>& command) {
   try {
     if (gate.may_take_as_suite() && (gate.counts_cases() || !command.empty())) {
-      Suite suite = find_suite(run.folder, run.job);
+      Suite suite = find_suite(find_jobs(run.folder), run.folder, run.job);
       if (gate.takes_as_suite(suite, command)) return {std::nullopt, std::move(suite), run.failure};
     }
   } catch (const Untrustworthy&) {
     if (run.failure.empty() && gate.must_be_suite) throw;
   }
-  return {run.reports(), {}, ""};
+  ReportSet program = run.reports();
+  print_note(program.note());
+  return {std::move(program), std::nullopt, run.failure};
 }
 
-void print_if_cpu_build(const Reported& reported) {
-  if (reported.program) {
-    std::cerr << describe_cpu_build(reported.program->counts(0).table().run);
-  } else if (!reported.suite.used_device && !reported.suite.tests.empty()) {
-    try {
-      std::cerr << describe_cpu_build(reported.suite.tests.front().runs().front().counts(0).table().run);
-    } catch (const Untrustworthy&) {
-      return;  // That test's result will say so.
-    }
-  }
+CheckResult failed_because(const std::string& reason) { return {1, {{reason, {}}}}; }
+
+// A whole program has no name that a section could give.
+void refuse_sections_on_tests(const Gate& gate, const ReportSet& program) {
+  if (gate.document.is_about_whole_programs || !has_section_on_test(gate.document) || !judge(program, {}).holds())
+    return;
+  refuse_unknown_tests(find_unknown_tests(gate.document, {}, {Configuration::of(program, gate.tags)}));
 }
 
 // Returns the new file.
@@ -61,9 +62,9 @@ BudgetDocument update_file(const Gate& gate, const Reported& reported) {
   std::vector<RecordUpdate> updates;
   std::string text;
   const auto edit = [&](const BudgetDocument& document) {
-    BudgetUpdate update(document, gate.recording);
-    updates = reported.program ? std::vector{update.record({*reported.program, gate.tags})}
-                               : record_suite(update, document, {reported.suite, gate.tags, gate.is_subset});
+    BudgetUpdate update(document, gate.recording, gate.new_hazards);
+    if (reported.program) updates = {update.record({*reported.program, gate.tags})};
+    if (reported.suite) updates = record_suite(update, document, {*reported.suite, gate.tags, gate.is_subset});
     return text = update.text();
   };
   const bool changed = edit_budget_file(path, OneRank({}, true), edit, &gate.document);
@@ -71,39 +72,31 @@ BudgetDocument update_file(const Gate& gate, const Reported& reported) {
   return BudgetDocument::parse(std::move(text), path);
 }
 
-CheckResult failed_because(const std::string& reason) { return {1, {{reason, {}}}}; }
-
 CheckResults evaluate(const BudgetDocument& document, const Gate& gate, const Reported& reported) {
-  if (reported.program) return {check_against(document, {*reported.program, gate.tags})};
+  CheckResults results;
+  if (!reported.failure.empty()) results.push_back(failed_because(reported.failure));
+  if (reported.program && results.empty()) return {check_against(document, {*reported.program, gate.tags})};
+  if (!reported.suite) return results;
   // After a crash it is no news that tests are missing.
-  CheckResults results =
-      check_suite(document, {reported.suite, gate.tags, gate.is_subset || !reported.failure.empty()});
-  if (!reported.failure.empty()) results.insert(results.begin(), failed_because(reported.failure));
+  for (CheckResult& result : check_suite(document, {*reported.suite, gate.tags, gate.is_subset || !results.empty()}))
+    results.push_back(std::move(result));
   return results;
 }
 
 CheckResults update_and_evaluate(const Gate& gate, const Reported& reported) {
-  if (reported.program) {
+  if (reported.program && reported.failure.empty()) {
     if (CheckResult trust = judge(*reported.program, {}); !trust.holds()) return {trust};
   }
   return evaluate(update_file(gate, reported), gate, reported);
-}
-
-CountsOfResult counts_in(const Reported& reported) {
-  return [&reported](const CheckResult& result, const std::function<void(const CountsSource&)>& visit) {
-    if (reported.program) visit(*reported.program);
-    for (const SuiteTest& test : reported.suite.tests) {
-      if (test.name == result.test && test.ranks == result.ranks) visit(test.runs().front());
-    }
-  };
 }
 
 void print_hazards_despite_faults(const CheckResults& results, const Reported& reported) {
   for (const CheckResult& result : results) {
     if (result.faults.empty()) continue;
     try {
-      counts_in(reported)(result,
-                          [](const CountsSource& ranks) { std::cout << describe_hazards_despite_faults(ranks); });
+      if (reported.program) std::cout << describe_hazards_despite_faults(*reported.program);
+      const SuiteTest* const test = reported.suite ? reported.suite->find(result.test, result.ranks) : nullptr;
+      if (test != nullptr) std::cout << describe_hazards_despite_faults(sum_of_runs(test->runs()).counts);
     } catch (const Untrustworthy&) {
       continue;  // The reports cannot be read, which the result says.
     }
@@ -124,20 +117,22 @@ ExitCode print_environment(const CheckOptions& options) {
 
 ExitCode check_command(const CheckOptions& options) {
   if (options.prints_environment) return print_environment(options);
-  const std::string& budget = options.gate.budget;
-  options.results.claim(budget);
+  const std::string budget = options.gate.name();
+  options.results.claim(options.gate.budget.value_or(""));
   std::optional<ScratchFolder> scratch;
   Reported reported;
   CheckResults results;
+  bool is_update = false;
   try {
     if (options.run.command.empty() == options.reports.empty())
       throw Error("give either --reports DIR, or a command after --");
     const Gate gate = Gate::parse(options.gate, options.run.mpi_calls);
     RunOptions run = run_options_for(gate, options.run);
     if (options.reports.empty() && run.folder.empty()) run.folder = scratch.emplace().path();
-    reported = load(gate, options.reports.empty() ? run_counted(run) : FinishedRun{options.reports, options.job, ""},
-                    run.command);
-    print_if_cpu_build(reported);
+    reported = load(gate, run_or_find(options, run), run.command);
+    std::cerr << reported.cpu_build_line();
+    if (reported.program) refuse_sections_on_tests(gate, *reported.program);
+    is_update = gate.update;
     results = gate.update ? update_and_evaluate(gate, reported) : evaluate(gate.document, gate, reported);
   } catch (const Untrustworthy& error) {
     results = {failed_because(error.what())};
@@ -147,7 +142,9 @@ ExitCode check_command(const CheckOptions& options) {
   }
   print_hazards_despite_faults(results, reported);
   print_result(results, budget);
-  options.results.write(results, budget, counts_in(reported));
+  // The terminal has shown what the update changed.
+  if (is_update && results.front().faults.empty()) results.front().notes.push_back({Note::Topic::updated});
+  options.results.write(results, budget, reported);
   if (!are_conclusive(results)) return ExitCode::untrustworthy;
   return all_hold(results) ? ExitCode::holds : ExitCode::missed;
 }

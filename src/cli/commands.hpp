@@ -11,12 +11,14 @@
 #include "cli/gate.hpp"
 #include "cli/page_file.hpp"
 #include "cli/result_files.hpp"
+#include "query/selector_parser.hpp"
 
 namespace kbudget::detail {
 
 struct CheckOptions {
   GateOptions gate;
   bool prints_environment = false;
+  bool follows_ctest_tests = false;  ///< It is the last test of a CTest run.
   std::string reports;
   std::string job;
   ResultFiles results;
@@ -30,6 +32,7 @@ struct ShowOptions {
   std::optional<std::size_t> top;
   std::optional<std::size_t> depth;
   std::optional<std::int64_t> rank;
+  std::optional<std::string> test;
   bool json = false;
   PageFile page;
 };
@@ -42,9 +45,14 @@ struct DiffOptions {
   PageFile page;
 };
 
+/// The argument of `--select`, which is empty if there was none.
+inline std::optional<Query> parse_selection(const std::string& text) {
+  return text.empty() ? std::nullopt : std::optional(parse_query(text, "--select"));
+}
+
 ExitCode check_command(const CheckOptions& options);
 /// Shows the reports of a run as `shown` says.
-ExitCode run_command(const RunOptions& options, const ShowOptions& shown);
+ExitCode run_command(RunOptions options, const ShowOptions& shown);
 ExitCode show_command(const ShowOptions& options);
 ExitCode diff_command(const DiffOptions& options);
 

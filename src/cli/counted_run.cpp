@@ -2,17 +2,19 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
 #include <limits>
 
 #include "cli/forwarding.hpp"
-#include "cli/shown_reports.hpp"
 #include "kbudget/error.hpp"
 #include "probes/hardware_counters.hpp"
 #include "probes/trap_options.hpp"
 #include "query/selector_parser.hpp"
+#include "run_files/job_failures.hpp"
+#include "run_files/report_folder.hpp"
 #include "util/clock.hpp"
 #include "util/environment.hpp"
 #include "util/files.hpp"
@@ -23,9 +25,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* mpi_wrappers = "libkbudget_mpi_preload.so";
+
+std::string path_of_library(const std::string& name) {
+  return (fs::read_symlink("/proc/self/exe").parent_path() / KBUDGET_LIBRARY_FOLDER / name).lexically_normal();
+}
+
 std::string library_beside(const std::string& name, const std::string& if_missing) {
-  std::string path =
-      (fs::read_symlink("/proc/self/exe").parent_path() / KBUDGET_LIBRARY_FOLDER / name).lexically_normal();
+  std::string path = path_of_library(name);
   if (!file_exists(path)) throw Error(printable(path) + " is missing; " + if_missing);
   return path;
 }
@@ -67,7 +74,7 @@ Variables counting_variables(const RunOptions& options, const std::string& job) 
   if (options.time_fenced) variables["KBUDGET_TIME"] = "fenced";
   if (options.mpi_calls) {
     const std::string wrappers =
-        library_beside("libkbudget_mpi_preload.so", "--mpi-calls needs a kbudget built with the program's MPI");
+        library_beside(mpi_wrappers, "--mpi-calls needs a kbudget built with the program's MPI");
     if (wrappers.find_first_of(" :") != std::string::npos) {
       throw Error("cannot preload " + quote(wrappers) + ": its path has a space or a colon");
     }
@@ -77,10 +84,13 @@ Variables counting_variables(const RunOptions& options, const std::string& job) 
   return variables;
 }
 
-void merge_traces(const ReportSet& reports, const std::string& path) {
+void merge_traces(const FinishedRun& run, const std::string& path) {
+  std::vector<FoundReport> reports = find_jobs(run.folder)[run.job];
+  std::sort(reports.begin(), reports.end(), [](const auto& a, const auto& b) { return a.header.rank < b.header.rank; });
   std::vector<std::string> parts;
   std::string events;
-  for (const std::string& report : reports.files()) {
+  for (const auto& [report, header] : reports) {
+    if (!header.complete) continue;
     parts.push_back(fs::path(report).replace_extension(".trace"));
     for (const std::string& event : split(read_file(parts.back(), std::numeric_limits<std::size_t>::max()), '\n')) {
       events += (events.empty() ? "" : ",\n") + event;
@@ -94,6 +104,8 @@ void merge_traces(const ReportSet& reports, const std::string& path) {
 }
 
 std::string tool_path() { return library_beside("libkbudget_tool.so", "install kbudget whole"); }
+
+bool has_mpi_wrappers() { return file_exists(path_of_library(mpi_wrappers)); }
 
 std::string simulated_gpu_path() {
   return fs::path(library_beside("kbudget/simulated-gpu/KokkosConfig.cmake",
@@ -110,24 +122,17 @@ std::string cmake_argument() {
 }
 
 FinishedRun run_counted(const RunOptions& options) {
-  const std::string job = std::to_string(unix_time_ns()) + "-" + std::to_string(getpid());
-  const Variables variables = counting_variables(options, job);
-  require_writable(options.trace_file);
-  make_folder(options.folder);
-  require_writable(options.folder + "/report");
+  FinishedRun run{options.folder, new_job_name(), ""};
+  const Variables variables = counting_variables(options, run.job);
+  store_failure(run.folder, run.job, quote(options.command[0]) + " has not finished");
   try {
     run_child(options.command, variables);
+    if (find_jobs(run.folder).count(run.job) == 0) throw no_reports_in(run.folder, "");
   } catch (const Untrustworthy& error) {
-    return {options.folder, job, error.what()};
+    run.failure = error.what();
   }
-  return {options.folder, job, ""};
-}
-
-ReportSet FinishedRun::reports() const {
-  if (!failure.empty()) throw Untrustworthy(failure);
-  ReportSet found(folder, job, IfSeveralJobs::refuse);
-  print_note(found);
-  return found;
+  store_failure(run.folder, run.job, run.failure);
+  return run;
 }
 
 ScratchFolder::ScratchFolder() {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/child.hpp"
-#include "run_files/report_set.hpp"
+#include "cli/reported.hpp"
 
 namespace kbudget::detail {
 
@@ -24,20 +24,13 @@ struct RunOptions {
 /// The library for `KOKKOS_TOOLS_LIBS`, found from where this program is.
 std::string tool_path();
 
+/// Whether this kbudget was built with MPI, and so can observe its calls.
+bool has_mpi_wrappers();
+
 /// The folder of the Kokkos package whose default execution space is the simulated GPU.
 std::string simulated_gpu_path();
 /// What puts a whole CMake project on the simulated GPU, with its own Kokkos.
 std::string cmake_argument();
-
-/// Where a command left its reports.
-struct FinishedRun {
-  std::string folder;
-  std::string job;
-  std::string failure;  ///< How the command failed, or "".
-
-  /// Those of one program. Throws `Untrustworthy` if it failed.
-  [[nodiscard]] ReportSet reports() const;
-};
 
 /// What makes the programs of a command count as `options` say. Throws `Error` for bad options.
 Variables counting_variables(const RunOptions& options, const std::string& job);
@@ -45,8 +38,8 @@ Variables counting_variables(const RunOptions& options, const std::string& job);
 /// Runs the command with the tool loaded. Bad options throw before it starts.
 FinishedRun run_counted(const RunOptions& options);
 
-/// Joins the ranks' parts of a trace into one file.
-void merge_traces(const ReportSet& reports, const std::string& path);
+/// Joins the parts of a trace that the run's processes wrote into one file.
+void merge_traces(const FinishedRun& run, const std::string& path);
 
 /// A new folder for reports, removed with all in it. It is in the working folder if possible, since ranks on other
 /// nodes are more likely to see that than a temporary one.

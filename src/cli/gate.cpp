@@ -5,6 +5,8 @@
 #include <iostream>
 #include <set>
 
+#include "budget_file/test_sections.hpp"
+#include "cli/counted_run.hpp"
 #include "kbudget/error.hpp"
 #include "util/environment.hpp"
 #include "util/files.hpp"
@@ -32,23 +34,45 @@ BudgetDocument read_document(const std::string& path, bool update) {
   return BudgetDocument::parse_or_start(file_exists(path) ? read_budget_text(path) : "", path);
 }
 
+Gate gate_on_hazards(const GateOptions& options, bool mpi_calls) {
+  if (options.update || options.accepts_hazards || options.per || options.ceilings || options.slack_percent)
+    throw Error("--update and the options of a record need a budget file; name one after \"check\"");
+  Gate gate{BudgetDocument::parse("kbudget 2\nhazards() == 0", options.name()),
+            parse_tags(options.tags),
+            {},
+            false,
+            options.suite,
+            options.subset};
+  gate.document.sections[0].rules[0].rule.origin.clear();
+  // Without them, hazards() is refused on several ranks.
+  gate.recording.mpi_calls = mpi_calls || has_mpi_wrappers();
+  return gate;
+}
+
 }  // namespace
 
 Gate Gate::parse(const GateOptions& options, bool mpi_calls) {
+  if (!options.budget) return gate_on_hazards(options, mpi_calls);
+  const std::string& path = *options.budget;
+  // As from a shell variable that is not set.
+  if (path.empty()) throw Error("the name of the budget file is empty");
   const Tags tags = parse_tags(options.tags);
   const bool update = options.update || is_switched_on("KBUDGET_UPDATE");
   // A variable that leaked into CI must not turn the gate off without a word.
   if (update && !options.update)
-    std::cerr << "kbudget: KBUDGET_UPDATE is set, so " << printable(options.budget) << " is recorded anew\n";
-  Gate gate{read_document(options.budget, update), tags, {}, update, options.suite, options.subset};
+    std::cerr << "kbudget: KBUDGET_UPDATE is set, so " << printable(path) << " is recorded anew\n";
+  Gate gate{read_document(path, update), tags, {}, update, options.suite, options.subset};
   gate.document.require_meaningful_rules();
-  gate.must_be_suite |= gate.document.record.has_named_tests();
+  gate.must_be_suite |= gate.document.record.has_named_tests() ||
+                        (gate.counts_cases() && has_section_on_test(gate.document) && tags.count("test") == 0);
+  if (options.accepts_hazards && !update) throw Error("--accept-hazards needs --update");
+  if (options.accepts_hazards || is_switched_on("KBUDGET_ACCEPT_HAZARDS")) gate.new_hazards = NewHazards::accept;
   const RecordOptions& was = gate.document.record.options;
   gate.recording = {options.per.value_or(was.per), options.ceilings.value_or(was.ceilings), mpi_calls || was.mpi_calls,
                     options.slack_percent.value_or(was.slack_percent)};
   const RecordOptions& now = gate.recording;
   if (!update && (now.per != was.per || now.ceilings != was.ceilings || now.slack_percent != was.slack_percent)) {
-    throw Error(printable(options.budget) +
+    throw Error(printable(path) +
                 " was not recorded with this --per, --ceilings or --slack; pass --update to change that");
   }
   return gate;
@@ -60,13 +84,13 @@ bool Gate::may_take_as_suite() const {
                            std::none_of(document.sections.begin(), document.sections.end(), is_inherited));
 }
 
-bool Gate::counts_cases() const { return must_be_suite || (may_take_as_suite() && document.version > 1); }
+bool Gate::counts_cases() const { return must_be_suite || (may_take_as_suite() && !document.is_about_whole_programs); }
 
 bool Gate::takes_as_suite(const Suite& reported, const std::vector<std::string>& command) const {
   const bool is_ctest = !command.empty() && std::filesystem::path(command[0]).filename() == "ctest";
   if (must_be_suite || !may_take_as_suite()) return must_be_suite;
-  return document.version == 1 ? is_ctest && reported.launches > 1
-                               : is_ctest || reported.launches > 1 || reported.has_cases;
+  return document.is_about_whole_programs ? is_ctest && reported.launches > 1
+                                          : is_ctest || reported.launches > 1 || reported.has_cases;
 }
 
 std::vector<std::string> Gate::step_names() const {

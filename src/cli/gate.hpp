@@ -6,20 +6,25 @@
 #include <vector>
 
 #include "budget_file/budget_document.hpp"
+#include "budget_file/hazard_acceptance.hpp"
 #include "check/suite.hpp"
 
 namespace kbudget::detail {
 
 /// What the command line says about the budget file.
 struct GateOptions {
-  std::string budget;
+  std::optional<std::string> budget;  ///< Without one, there must be no hazard.
   bool update = false;
+  bool accepts_hazards = false;
   bool suite = false;
   bool subset = false;
   std::vector<std::string> tags;
   std::optional<std::string> per;
   std::optional<bool> ceilings;
   std::optional<std::int64_t> slack_percent;
+
+  /// What results are headed with.
+  [[nodiscard]] std::string name() const { return budget.value_or("hazard check"); }
 };
 
 /// A budget file, and what is to be done with it.
@@ -30,6 +35,7 @@ struct Gate {
   bool update = false;
   bool must_be_suite = false;
   bool is_subset = false;
+  NewHazards new_hazards = NewHazards::leave_out;
 
   /// Finds all that is wrong with the input, so call it before the program starts. Throws `Error`.
   static Gate parse(const GateOptions& options, bool mpi_calls);

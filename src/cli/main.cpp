@@ -26,6 +26,7 @@ struct Options {
 void add_look_past(CLI::App& app, Options& options) {
   app.add_option("--look-past", options.passed_libraries, "Blame the callers of these libraries, not lines inside them")
       ->type_name("NAME,...")
+      ->check([](const std::string& name) { return name.empty() ? "it needs the name of a library" : ""; })
       ->delimiter(',')
       ->allow_extra_args(false);
 }
@@ -53,10 +54,14 @@ void add_view(CLI::App& app, ShowOptions& show) {
 
 CLI::App* add_check(CLI::App& parent, Options& options) {
   CheckOptions& check = options.check;
-  CLI::App* app =
-      parent.add_subcommand("check", "Check a program, a test suite, or their reports against a budget file");
-  app->add_option("budget", check.gate.budget, "The budget file")->required()->type_name("FILE");
-  app->add_flag("--update", check.gate.update, "Record this run in the budget file");
+  CLI::App* app = parent.add_subcommand(
+      "check", "Check a program, a test suite or their reports for hazards, or against a budget file");
+  app->add_option_function<std::string>(
+         "budget", [&](const std::string& path) { check.gate.budget = path; },
+         "The budget file; without one, any hazard fails")
+      ->type_name("FILE");
+  app->add_flag("--update", check.gate.update, "Record this run in the budget file, but for new hazards");
+  app->add_flag("--accept-hazards", check.gate.accepts_hazards, "With --update, record those too");
   app->add_option_function<std::string>(
          "--per", [&](const std::string& name) { check.gate.per = name; },
          "Record by the steps of this region, mark or kernel")
@@ -72,6 +77,7 @@ CLI::App* add_check(CLI::App& parent, Options& options) {
   app->add_flag("--subset", check.gate.subset, "Let recorded tests be missing");
   // For kbudget_gate_tests().
   app->add_flag("--print-environment", check.prints_environment)->group("");
+  app->add_flag("--after-ctest", check.follows_ctest_tests)->group("");
   app->add_option("--tag", check.gate.tags, "Describe this run to the file's sections")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
@@ -93,7 +99,8 @@ CLI::App* add_check(CLI::App& parent, Options& options) {
 CLI::App* add_run(CLI::App& parent, Options& options) {
   RunOptions& run = options.run;
   run.folder = "kbudget-reports";
-  CLI::App* app = parent.add_subcommand("run", "Count a program, keep one report for each process, and show them");
+  CLI::App* app =
+      parent.add_subcommand("run", "Count a program or a test suite, keep one report for each process, and show them");
   app->add_option("-o,--output", run.folder, "The folder for the reports")->type_name("DIR")->capture_default_str();
   app->add_flag("--time", run.time, "Measure host time, adding no fence");
   app->add_flag("--time-fenced", run.time_fenced, "Measure host time, with a fence around each kernel and region");
@@ -115,6 +122,7 @@ CLI::App* add_show(CLI::App& parent, Options& options) {
   app->add_option("reports", show.reports, "A folder of reports")->required()->type_name("DIR");
   add_view(*app, show);
   app->add_option("--rank", show.rank, "Show this rank alone")->type_name("N");
+  app->add_option("--test", show.test, "Show this test of a suite alone, and in full")->type_name("NAME");
   app->add_option("--job", show.job, "Show this job, not the newest")->type_name("NAME");
   app->add_flag("--json", show.json, "Write JSON");
   add_look_past(*app, options);
@@ -131,6 +139,25 @@ CLI::App* add_diff(CLI::App& parent, Options& options) {
   add_page(*app, diff.page);
   add_look_past(*app, options);
   return app;
+}
+
+// The real parser stops at the first mistake, so this one knows nothing but the files for results.
+void claim_named_results(int argc, char** argv) try {
+  ResultFiles files;
+  CLI::App app;
+  app.allow_extras()->set_help_flag();
+  const auto add = [&](const char* name, std::string& path) {
+    app.add_option(name, path)->expected(0, 1)->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  };
+  add("--html", files.page.path);
+  add("--trace", files.trace);
+  add("--junit", files.junit);
+  add("--markdown", files.markdown);
+  if (argc > 1 && argv[1] == std::string_view("check")) add("--json", files.json);
+  app.parse(argc, argv);
+  files.claim("");
+} catch (const std::runtime_error&) {
+  return;  // The first mistake is the one to tell.
 }
 
 ExitCode dispatch(int argc, char** argv) {
@@ -155,11 +182,12 @@ ExitCode dispatch(int argc, char** argv) {
   // What follows "--" is the program's, whatever it looks like.
   char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
   const std::vector<std::string> command(std::min(dashes + 1, argv + argc), argv + argc);
+  const auto own_words = static_cast<int>(dashes - argv);
   try {
-    app.parse(static_cast<int>(dashes - argv), argv);
+    app.parse(own_words, argv);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() != 0) {
-      options.check.results.claim(options.check.gate.budget);
+      claim_named_results(own_words, argv);
       throw Error(printable(error.what()) + "; see --help");
     }
     app.exit(error);
@@ -168,10 +196,11 @@ ExitCode dispatch(int argc, char** argv) {
   options.check.run.command = options.run.command = command;
   for (const std::string& library : options.passed_libraries) look_past(library);
   if (check->parsed()) return check_command(options.check);
-  if (run->parsed() == command.empty()) {
-    throw Error(command.empty() ? "give the program to count after --" : "only check and run take a program");
-  }
   if (run->parsed()) return run_command(options.run, options.show);
+  if (!command.empty()) {
+    claim_named_results(own_words, argv);
+    throw Error("only check and run take a program");
+  }
   if (show->parsed()) return show_command(options.show);
   if (diff->parsed()) return diff_command(options.diff);
   if (options.cmake_args) {

@@ -1,30 +1,34 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
-#include <optional>
 #include <string>
+#include <vector>
 
-#include "check/check_result.hpp"
-#include "check/counts_source.hpp"
-#include "compare/counts_diff.hpp"
+#include "cli/reported.hpp"
+#include "output/page_html.hpp"
 
 namespace kbudget::detail {
 
-/// Gives `visit` the counts behind a result, if there are any that can be trusted.
-using CountsOfResult = std::function<void(const CheckResult&, const std::function<void(const CountsSource&)>& visit)>;
+/// Makes the run that a page shows for a test. It may throw `Error`.
+using PageRun = std::function<Profile()>;
+
+struct PageItem {
+  PageTest test;
+  PageRun run{};  ///< Empty if it has none.
+};
+
+/// The run of a test, or with no name of the program; empty if there is none. `reported` must outlive it.
+PageRun run_on_page(const Reported& reported, const std::string& test, std::int64_t ranks);
 
 /// The options `--html` and `--no-source`.
 struct PageFile {
   std::string path;  ///< Empty for no page.
   bool without_source = false;
 
-  /// Throws `Error` if the page cannot be written, or would replace a report or a budget file.
-  void require_writable() const;
-
-  /// Failed tests come first, and the runs of as many as there is room for are shown. `counts_of` may be empty.
-  [[nodiscard]] std::string html(const CheckResults& results, const std::string& budget_name,
-                                 const CountsOfResult& counts_of) const;
-  [[nodiscard]] std::string html(const CountsDiff& diff, const std::string& title, const CountsSource& after) const;
+  /// The gravest tests come first, and the runs of as many as there is room for are shown.
+  [[nodiscard]] std::string html(const std::string& title, const PageVerdict& verdict,
+                                 std::vector<PageItem> entries) const;
 };
 
 }  // namespace kbudget::detail

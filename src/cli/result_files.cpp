@@ -13,6 +13,7 @@
 #include "output/check_json.hpp"
 #include "output/check_junit.hpp"
 #include "output/check_markdown.hpp"
+#include "output/check_page.hpp"
 #include "output/check_text.hpp"
 #include "util/environment.hpp"
 #include "util/files.hpp"
@@ -26,57 +27,67 @@ std::string coloured(const std::string& text, bool good) {
 }
 
 using Writer = std::function<std::string(const CheckResults&, const std::string&)>;
+using Outputs = std::vector<std::pair<std::string, Writer>>;
 
-std::vector<std::pair<std::string, Writer>> requested(const ResultFiles& files, const CountsOfResult& counts_of = {}) {
-  std::vector<std::pair<std::string, Writer>> all = {
-      {files.junit, to_junit},
-      {files.markdown, to_markdown},
-      {files.json, [](const CheckResults& results, const std::string& name) { return to_json(results, name); }},
-      {files.page.path, [&files, counts_of](const CheckResults& results, const std::string& name) {
-         return files.page.html(results, name, counts_of);
-       }}};
-  all.erase(std::remove_if(all.begin(), all.end(), [](const auto& it) { return it.first.empty(); }), all.end());
-  return all;
+std::string to_page(const PageFile& file, const CheckResults& results, const std::string& title,
+                    const Reported& reported) {
+  std::vector<PageItem> entries;
+  for (const CheckResult& result : results) {
+    entries.push_back(
+        {page_test(result), result.faults.empty() ? run_on_page(reported, result.test, result.ranks) : nullptr});
+  }
+  return file.html(title, page_verdict(results), std::move(entries));
+}
+
+Outputs outputs_of(const ResultFiles& files, const Reported& reported) {
+  return {{files.junit, to_junit},
+          {files.markdown, to_markdown},
+          {files.json, [](const CheckResults& results, const std::string& name) { return to_json(results, name); }},
+          {files.page.path, [&](const CheckResults& results, const std::string& name) {
+             return to_page(files.page, results, name, reported);
+           }}};
+}
+
+// `taken` are the other results so far.
+void require_free(const std::string& path, const std::string& budget_path, const std::vector<std::string>& taken) {
+  constexpr std::size_t room_for_comments = std::size_t{1} << 20U;
+  constexpr std::size_t room_for_format = 40;
+  std::string start(room_for_comments, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
+  if ((!budget_path.empty() && is_same_file(path, budget_path)) || starts_as_budget_file(start))
+    throw Error(printable(path) + " is a budget file, and the result would replace it; name another file");
+  if (contains(start.substr(0, room_for_format), "\"kbudget-report\""))
+    throw Error(printable(path) + " is a report, and the result would replace it; name another file");
+  if (std::any_of(taken.begin(), taken.end(), [&](const std::string& other) { return is_same_file(path, other); }))
+    throw Error(printable(path) + " is named for two results");
 }
 
 }  // namespace
 
-bool is_report(const std::string& path) {
-  std::string start(40, '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
-  return contains(start, "\"kbudget-report\"");
-}
-
-bool is_budget_file(const std::string& path) try {
-  BudgetDocument::parse(read_budget_text(path), path);
-  return true;
-} catch (const Error&) {
-  return false;
-}
-
 void ResultFiles::claim(const std::string& budget_path) const {
+  const CheckResults unfinished = {{1, {{"kbudget did not finish; see its output", {}}}}};
+  const Reported nothing;
+  Outputs outputs = outputs_of(*this, nothing);
+  outputs.emplace_back(trace, [](const CheckResults&, const std::string&) { return "{\"traceEvents\":[]}\n"; });
   std::vector<std::string> taken;
-  for (const auto& [path, writer] : requested(*this)) {
-    require_writable(path);
-    if (is_stream(path)) continue;
-    if ((!budget_path.empty() && is_same_file(path, budget_path)) || is_budget_file(path)) {
-      throw Error(printable(path) + " is a budget file, and the result would replace it; name another file");
+  std::string first_error;
+  for (const auto& [path, writer] : outputs) {
+    if (path.empty() || is_stream(path)) continue;
+    try {
+      require_writable(path);
+      require_free(path, budget_path, taken);
+      write_file(taken.emplace_back(path), writer(unfinished, budget_path.empty() ? "kbudget" : budget_path));
+    } catch (const Error& error) {
+      if (first_error.empty()) first_error = error.what();
     }
-    if (is_report(path))
-      throw Error(printable(path) + " is a report, and the result would replace it; name another file");
-    const auto is_this = [&, &mine = path](const std::string& other) { return is_same_file(mine, other); };
-    if (std::any_of(taken.begin(), taken.end(), is_this)) throw Error(printable(path) + " is named for two results");
-    taken.push_back(path);
   }
-  const CheckResult unfinished{1, {{"kbudget check did not finish; see its output", {}}}};
-  for (const auto& [path, writer] : requested(*this)) {
-    if (!is_stream(path)) write_file(path, writer({unfinished}, budget_path));
-  }
+  if (!first_error.empty()) throw Error(first_error);
 }
 
-void ResultFiles::write(const CheckResults& results, const std::string& budget_name,
-                        const CountsOfResult& counts_of) const {
-  for (const auto& [path, writer] : requested(*this, counts_of)) write_file(path, writer(results, budget_name));
+void ResultFiles::write(const CheckResults& results, const std::string& budget_name, const Reported& reported) const {
+  for (const auto& [path, writer] : outputs_of(*this, reported)) {
+    if (!path.empty()) write_file(path, writer(results, budget_name));
+  }
 }
 
 void print_result(const CheckResults& results, const std::string& budget_name) {

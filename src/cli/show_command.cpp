@@ -1,13 +1,15 @@
+#include <algorithm>
 #include <iostream>
 #include <limits>
 
 #include "check/untrustworthy.hpp"
 #include "cli/commands.hpp"
-#include "cli/shown_reports.hpp"
+#include "compare/counts_diff.hpp"
+#include "compare/repeated_runs.hpp"
 #include "findings/findings.hpp"
 #include "kbudget/report.hpp"
+#include "output/check_page.hpp"
 #include "output/findings_text.hpp"
-#include "output/page_html.hpp"
 #include "output/profile_json.hpp"
 #include "output/profile_text.hpp"
 #include "util/files.hpp"
@@ -16,62 +18,151 @@
 namespace kbudget::detail {
 namespace {
 
-void write_page(const PageFile& file, const std::string& title, const Profile& profile) {
-  Page page;
-  page.add({}, &profile);
-  write_file(file.path, page.html(printable(title), page.verdict_of_findings(), !file.without_source));
+constexpr std::size_t without_limit = std::numeric_limits<std::size_t>::max();
+
+// `profile` is a new one.
+Profile filled(Profile profile, const CountsSource& ranks, const ShowOptions& options) {
+  if (options.rank) {
+    profile.add(*options.rank, ranks.counts(*options.rank).table());
+  } else {
+    profile.add(ranks);
+  }
+  return profile;
 }
 
-void show(const ReportSet& reports, const ShowOptions& options, const std::string& title, Profile profile) {
-  if (options.rank && !reports.local().contains(*options.rank)) {
-    throw Error("there is no rank " + std::to_string(*options.rank) + "; the job has " +
-                reports.local().describe("rank"));
-  }
+void require_rank(const ShowOptions& options, std::int64_t ranks) {
+  const NumberSet all(0, ranks - 1);
+  if (options.rank && !all.contains(*options.rank))
+    throw Error("there is no rank " + std::to_string(*options.rank) + "; the job has " + all.describe("rank"));
+}
+
+ShownTest shown_program(const ReportSet& reports, const ShowOptions& options, const Profile& empty) try {
+  require_rank(options, reports.size());
   ReportSet trusted = reports;
   trusted.refuse_faults();
-  try {
-    if (options.rank) {
-      profile.add(*options.rank, trusted.counts(*options.rank).table());
-    } else {
-      profile.add(trusted);
+  ShownTest program{"", reports.size()};
+  program.take(filled(empty, trusted, options));
+  return program;
+} catch (const Untrustworthy&) {
+  if (!options.json) std::cout << describe_hazards_despite_faults(reports);
+  throw;
+}
+
+std::vector<const SuiteTest*> chosen_tests(const Suite& suite, const ShowOptions& options) {
+  std::vector<const SuiteTest*> chosen;
+  std::vector<std::string> names;
+  std::int64_t most_ranks = 0;
+  for (const SuiteTest& test : suite.tests) {
+    names.push_back(test.name);
+    if (options.test.value_or(test.name) != test.name) continue;
+    most_ranks = std::max(most_ranks, test.ranks);
+    if (options.rank.value_or(0) < test.ranks) chosen.push_back(&test);
+  }
+  if (options.test && most_ranks == 0)
+    throw Error("no test is named " + quote(*options.test) + "; the nearest name is " +
+                quote(nearest(*options.test, names)));
+  require_rank(options, most_ranks);
+  return chosen;
+}
+
+// Without those that lack a region that the selector names. Throws `Error` if all do.
+std::vector<ShownTest> shown_tests(const Suite& suite, const ShowOptions& options, const Profile& empty) {
+  std::vector<ShownTest> tests;
+  std::optional<Selection> lacking;
+  for (const SuiteTest* test : chosen_tests(suite, options)) {
+    ShownTest shown{test->name, test->ranks};
+    try {
+      if (test->extent != Extent::skipped_case) {
+        const SummedRuns runs = without_repeats(*test, test->runs(), diff_options(std::nullopt));
+        if (!options.test && !is_worth_a_result(*test, runs.counts)) continue;
+        shown.times = runs.times;
+        shown.take(filled(empty, runs.counts, options));
+      }
+    } catch (const Error& error) {
+      shown.fault = error.what();
     }
-  } catch (const Untrustworthy&) {
-    if (!options.json) std::cout << describe_hazards_despite_faults(reports);
-    throw;
+    if (shown.profile && shown.profile->selection() && !shown.profile->selection()->knows_its_names()) {
+      lacking = shown.profile->selection();
+    } else {
+      tests.push_back(std::move(shown));
+    }
   }
-  if (!options.page.path.empty()) write_page(options.page, title, profile);
-  constexpr std::size_t all = std::numeric_limits<std::size_t>::max();
-  if (options.json) {
-    std::cout << profile_to_json(profile, options.top.value_or(all), options.depth.value_or(all));
-    return;
-  }
+  if (lacking && std::none_of(tests.begin(), tests.end(), [](const ShownTest& it) { return it.profile.has_value(); }))
+    lacking->require_known_names();
+  return tests;
+}
+
+std::string describe_in_full(const Profile& profile, const ShowOptions& options, bool with_findings) {
   const ReportOptions usual;
   const LineIndex index(profile.run());
-  std::cout << describe_cpu_build(profile.merged().run)
-            << describe_findings(find_problems(index, profile.selected()), index,
-                                 options.top.value_or(usual_top_findings))
-            << '\n'
-            << describe_profile(profile, options.top.value_or(usual.top), options.depth.value_or(usual.depth));
+  const std::string findings =
+      with_findings ? describe_findings(index, profile.selected(), options.top.value_or(usual_top_findings)) : "";
+  return findings + "\n" +
+         describe_profile(profile, options.top.value_or(usual.top), options.depth.value_or(usual.depth));
+}
+
+std::string text_of(const std::vector<ShownTest>& tests, const Profile* program, const ShowOptions& options) {
+  if (tests.empty()) return program == nullptr ? "" : describe_in_full(*program, options, true);
+  std::string out = describe_tests(tests, options.top.value_or(usual_top_findings));
+  for (const ShownTest& test : tests) {
+    if (options.test && test.profile) out += describe_in_full(*test.profile, options, false);
+  }
+  return program == nullptr ? out : out + describe_in_full(*program, options, false);
+}
+
+void write_page(const ShowOptions& options, std::string title, const std::vector<ShownTest>& tests,
+                const std::string& failure) {
+  std::vector<PageItem> entries;
+  for (const ShownTest& test : tests) {
+    PageItem& item = entries.emplace_back(PageItem{page_test(test)});
+    if (!failure.empty()) item.test.notes.push_back(failure);
+    if (test.profile) item.run = [&profile = *test.profile] { return profile; };
+  }
+  if (options.rank) title += ", only rank " + std::to_string(*options.rank);
+  write_file(options.page.path, options.page.html(title, page_verdict(tests, failure), std::move(entries)));
+}
+
+ExitCode show(const Reported& reported, const ShowOptions& options, const std::string& title, const Profile& empty) {
+  print_note(reported.note);
+  if (options.test && !reported.suite) throw Error("--test needs the reports of a suite, and these are of one program");
+  const std::vector<ShownTest> tests =
+      reported.suite ? shown_tests(*reported.suite, options, empty) : std::vector<ShownTest>();
+  const bool has_faults =
+      std::any_of(tests.begin(), tests.end(), [](const ShownTest& it) { return !it.fault.empty(); });
+  std::vector<ShownTest> program;
+  if (reported.program && !options.test && !has_faults)
+    program.push_back(shown_program(*reported.program, options, empty));
+  const Profile* const whole = program.empty() ? nullptr : &program[0].profile.value();
+  if (options.json) {
+    std::cout << profiles_to_json(whole, tests, reported.failure, options.top.value_or(without_limit),
+                                  options.depth.value_or(without_limit));
+  } else {
+    std::cout << reported.cpu_build_line() + text_of(tests, whole, options);
+  }
+  if (!options.page.path.empty()) write_page(options, title, tests.empty() ? program : tests, reported.failure);
+  if (options.rank) print_note("only rank " + std::to_string(*options.rank) + " is shown");
+  if (!reported.failure.empty()) throw Untrustworthy(reported.failure);
+  return has_faults ? ExitCode::untrustworthy : ExitCode::holds;
 }
 
 }  // namespace
 
-ExitCode run_command(const RunOptions& options, const ShowOptions& shown) {
-  Profile profile(parse_selection(shown.select));
-  shown.page.require_writable();
-  const ReportSet reports = run_counted(options).reports();
-  if (!options.trace_file.empty()) merge_traces(reports, options.trace_file);
-  show(reports, shown, join(options.command, " "), std::move(profile));
-  return ExitCode::holds;
+ExitCode run_command(RunOptions options, const ShowOptions& shown) {
+  ResultFiles{"", "", "", shown.page, options.trace_file}.claim("");
+  if (options.command.empty()) throw Error("give the program to count after --");
+  const Profile empty(parse_selection(shown.select));
+  options.counts_cases = true;
+  const FinishedRun run = run_counted(options);
+  const Reported reported = Reported::of(run);
+  if (!options.trace_file.empty()) merge_traces(run, options.trace_file);
+  return show(reported, shown, join(options.command, " "), empty);
 }
 
 ExitCode show_command(const ShowOptions& options) {
-  Profile profile(parse_selection(options.select));
-  options.page.require_writable();
-  const ReportSet reports(options.reports, options.job, IfSeveralJobs::take_newest);
-  print_note(reports);
-  show(reports, options, options.reports, std::move(profile));
-  return ExitCode::holds;
+  ResultFiles{"", "", "", options.page}.claim("");
+  const Profile empty(parse_selection(options.select));
+  return show(Reported::of(FinishedRun::stored_in(options.reports, options.job, IfSeveralJobs::take_newest)), options,
+              options.reports, empty);
 }
 
 }  // namespace kbudget::detail

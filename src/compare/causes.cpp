@@ -32,6 +32,8 @@ class CauseFinder {
     for (const auto& [key, row] : differences_.failing) {
       if (key.item == Item::peak) {
         add_peak(key, row);
+      } else if (key.is_hazard()) {
+        add_hazard(key, row);
       } else if (key.is_size) {
         add_size(key, row);
       } else if (key.traits().role == ItemRole::whole_run) {
@@ -39,7 +41,6 @@ class CauseFinder {
       } else if (key.traits().role == ItemRole::effect) {
         add_effect(key, row);
       }
-      if (key.item == Item::hazards && row.difference == Difference::more) describe_hazards(key);
     }
     std::vector<Change> all;
     all.reserve(changes_.size());
@@ -135,7 +136,7 @@ class CauseFinder {
 
   void place_effect(const RowKey& key, const std::string& function, const std::vector<CallPlace>& lines,
                     std::int64_t by, bool are_all_new) {
-    // The line of a hazard or of an unfenced call matters, even if the cause lies elsewhere.
+    // The line of an unfenced call matters, even if the cause lies elsewhere.
     const Change* call = key.traits().is_ceiling && by > 0 ? nullptr : changed_call_in(function, by);
     if (call != nullptr || by < 0) {
       add({&key, call == nullptr ? CallPlace() : call->line, function, by, false,
@@ -159,21 +160,33 @@ class CauseFinder {
     }
   }
 
-  // Gives both uses and the fix, once for each line.
-  void describe_hazards(const RowKey& key) {
-    for (const RowIndex index : differences_.summary.at(key).members) {
-      SummedRow alone;
-      alone.members = {index};
-      for (const CallPlace& line : finder_.lines_of(table_, alone)) {
-        Change* change = change_at(line);
-        if (change == nullptr || !change->details.empty() || !(change->rows.back().row == key)) continue;
-        ExplainedRow& detail = change->details.emplace_back(explained(index));
-        std::set<std::string> hints;
-        detail.value = line.hits;
-        for (LinePair& pair : blame_pairs(table_.rows()[index].totals.sites, hints)) {
-          if (pair.line == line.text() && detail.line_pairs.size() < 2) detail.line_pairs.push_back(std::move(pair));
-        }
-      }
+  // If some of these hazards are accepted, the record cannot tell which lines are the new ones, unless their counts do.
+  void add_hazard(const RowKey& key, const RowDifferences::Row& row) {
+    const std::int64_t by = row.after - row.before;
+    if (row.difference != Difference::more) {
+      add({&key, {}, key.hazard ? key.hazard->function : "", by});
+      return;
+    }
+    const SummedRow& now = *rows_.now.find(key);
+    const RecordedRow* const* recorded = rows_.recorded.find(key);
+    const std::int64_t new_places = now.amount.places - (recorded == nullptr ? 0 : (*recorded)->amount.places);
+    std::vector<HazardPlace> places = now.hazard_places;
+    const auto is_unfit = [&](const HazardPlace& it) { return it.line.hits != by; };
+    if (recorded != nullptr && new_places <= 1 && !std::all_of(places.begin(), places.end(), is_unfit))
+      places.erase(std::remove_if(places.begin(), places.end(), is_unfit), places.end());
+    const bool is_new = recorded == nullptr || new_places > 0;
+    const bool is_candidate = recorded != nullptr && count_places(places) > 1;
+    std::set<std::string> blamed;
+    for (const HazardPlace& place : places) {
+      const CallPlace& line = place.line;
+      const bool is_first_at_line = blamed.insert(line.place).second;
+      const std::int64_t share = recorded == nullptr ? line.hits : by * (is_first_at_line ? 1 : 0);
+      Change& change = add({&key, line, line.function, share, false, is_candidate});
+      if (is_new) change.trend = Trend::new_line;
+      change.trend = std::min(change.trend, Trend::worse);
+      ExplainedRow& detail = change.details.emplace_back(explained(place.row));
+      detail.value = line.hits;
+      detail.line_pairs = {{line.text(), place.earlier.text(), line.hits}};
     }
   }
 

@@ -11,6 +11,14 @@ RowKey labelled(Item item, const Event& event) {
   return {{}, item, stable_label(event.label), items[item].labels > 1 ? stable_label(event.source_label) : ""};
 }
 
+RowKey item_of_hazard(const Event& event) {
+  HazardUses uses = event.hazard ? *event.hazard : HazardUses();
+  for (HazardUse* use : {&uses.use, &uses.earlier}) use->label = stable_label(use->label);
+  RowKey key = labelled(Item::hazard, event);
+  key.hazard = SharedValue(HazardIdentity{uses});
+  return key;
+}
+
 Item item_of_copy(const Event& copy) {
   if (moves_to_device(copy)) return Item::upload;
   if (moves_to_host(copy)) return Item::download;
@@ -39,7 +47,7 @@ std::vector<RowKey> items_but_waste(const Event& event) {
     case Kind::fence: return items_of_fence(event);
     case Kind::region: return {labelled(Item::region, event)};
     case Kind::mark: return {labelled(Item::mark, event)};
-    case Kind::hazard: return {labelled(Item::hazards, event)};
+    case Kind::hazard: return {item_of_hazard(event)};
     case Kind::kernel:
       if (!is_implied(event)) return {labelled(Item::kernel, event)};
       // A host copy is a kernel only where there are several threads.
@@ -79,7 +87,11 @@ std::optional<Event> example_of(const RowKey& row) {
   if (row.item == Item::implied_fences || row.item == Item::implied_kernels) event.label = "Kokkos::";
   if (row.item == Item::mirror_transfer) event.label = mirror_and_copy_fence;
   if (row.item == Item::wasted) event.waste = Waste::overwritten;
-  if (row.item == Item::hazards) event.hazard = SharedValue(HazardUses());
+  if (row.is_hazard()) {
+    event.kind = Kind::hazard;
+    event.hazard = SharedValue(row.hazard ? row.hazard->uses : HazardUses());
+    return event;
+  }
   for (const KindTraits& kind : kinds) {
     event.kind = kind.key;
     for (const RowKey& key : items_of(event)) {

@@ -8,8 +8,8 @@
 
 namespace kbudget::detail {
 
-/// The rows of a record that an event counts in, without their region. None for what depends on the machine or on
-/// timing.
+/// The rows of a record that an event counts in, without their region and functions. None for what depends on the
+/// machine or on timing.
 std::vector<RowKey> items_of(const Event& event);
 
 /// An event that counts in this row, for a selector to be tried on. Missing for a row that is about no event.

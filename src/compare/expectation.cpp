@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compare/chance_waste.hpp"
 #include "kbudget/error.hpp"
 #include "util/map_cursor.hpp"
 #include "util/text.hpp"
@@ -27,6 +28,11 @@ const RowKey* step_count_in(const Expectation& expected) {
   return found == expected.rows.end() ? nullptr : &found->first;
 }
 
+SummaryOptions options_for(const Expectation& expected, SummaryOptions options) {
+  options.views_with_any_hazard = expected.views_with_any_hazard();
+  return options;
+}
+
 class RankComparison {
  public:
   RankComparison(const Table& table, const Expectation& expected, const RowKey* steps, const CompareOptions& options,
@@ -35,8 +41,10 @@ class RankComparison {
         expected_(expected),
         options_(options),
         finder_(finder),
-        found_{summarize(table, steps == nullptr ? "" : steps->label, options.summary)} {
+        found_{summarize(table, steps == nullptr ? "" : steps->label, options_for(expected, options.summary))} {
     if (steps == nullptr || steps->label.empty()) return;
+    is_by_step_ = true;
+    if (options.fails == Fails::if_above_totals) return;
     if (found_.summary.count(*steps) == 0) throw Error("the record is by step, but this run has no " + steps->text());
     found_.steps = {expected.rows.at(*steps)->amount.total, now(*steps).total, steps->item != Item::steps};
   }
@@ -68,20 +76,47 @@ class RankComparison {
     // How many unfenced calls a rank makes follows from its neighbours, but none stays none.
     const unsigned depends =
         key.depends() & ~(key.item == Item::unfenced_calls && recorded.total == 0 ? unsigned{on_rank_count} : 0U);
+    const bool is_unseen = (key.is_size || (key.is_hazard() && table_.run.memory_tracking != MemoryTracking::on)) &&
+                           summary_.find(key) == nullptr;
+    // A hazard that only some ranks have may be on any of them, but at no further place.
+    const bool is_unchecked = expected_.unchecked_rows.count(key) != 0 && now(key).places <= recorded.places;
     if (key.is_step_count() || key.item == Item::runs || (depends & expected_.unchecked_dependences) != 0 ||
-        expected_.unchecked_rows.count(key) != 0 || (key.is_size && summary_.find(key) == nullptr)) {
+        is_unchecked || is_unseen) {
       return;
     }
     ++found_.compared;
-    const Difference difference = key.is_size ? compare_sizes(key, recorded.total) : compare_counts(key, recorded);
+    const Difference difference = difference_in(key, recorded);
     if (difference == Difference::none) return;
     calls_less_ |= difference == Difference::less && key.traits().role == ItemRole::call && !key.is_size;
     if (difference == Difference::more || fails_if_less(key)) {
       const RowDifferences::Row row{difference, found_.steps.expected_total(recorded), now(key).total};
       after_last_failing_ = std::next(found_.failing.emplace_hint(after_last_failing_, key, row));
-    } else if (!key.is_size) {
+    } else if (!key.is_size && !key.hazard) {
       found_.has_improved = true;
     }
+  }
+
+  Difference difference_in(const RowKey& key, const Amount& recorded) {
+    if (options_.fails == Fails::if_above_totals) {
+      const bool is_bounded = !key.is_size && (!is_by_step_ || recorded.total == 0);
+      const bool is_more = now(key).places > recorded.places || (is_bounded && now(key).total > recorded.total);
+      return is_more ? Difference::more : Difference::none;
+    }
+    if (key.hazard) return compare_hazards(recorded, now(key));
+    if (key.is_size) return compare_sizes(key, recorded.total);
+    const Difference difference = compare_counts(key, recorded);
+    const bool may_be_chance =
+        key.item == Item::wasted && difference == Difference::more && options_.fails != Fails::if_anything_differs;
+    return may_be_chance && is_waste_by_chance(table_, *summary_.find(key), found_.steps.expected_total(recorded))
+               ? Difference::none
+               : difference;
+  }
+
+  [[nodiscard]] Difference compare_hazards(const Amount& recorded, const Amount& amount) const {
+    if (amount.places != recorded.places) return amount.places > recorded.places ? Difference::more : Difference::less;
+    // How often a rank has it may follow from how many neighbours it has.
+    if ((expected_.unchecked_dependences & on_rank_count) != 0) return Difference::none;
+    return found_.steps.compare_totals(recorded.total, amount.total);
   }
 
   Difference compare_counts(const RowKey& key, const Amount& recorded) {
@@ -135,9 +170,18 @@ class RankComparison {
   MapCursor<RunSummary> summary_{found_.summary};
   decltype(found_.failing)::const_iterator after_last_failing_ = found_.failing.end();
   bool calls_less_ = false;
+  bool is_by_step_ = false;
 };
 
 }  // namespace
+
+std::set<RowKey> Expectation::views_with_any_hazard() const {
+  std::set<RowKey> views;
+  for (const auto& [key, row] : rows) {
+    if (key.item == Item::any_hazard) views.insert(key);
+  }
+  return views;
+}
 
 RowDifferences find_differences(const Table& table, const Expectation& expected, const CompareOptions& options,
                                 LineFinder& finder) {

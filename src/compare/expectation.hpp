@@ -16,10 +16,13 @@ struct Expectation {
   std::set<RowKey> unchecked_rows{};
   unsigned unchecked_dependences = 0;  ///< Rows that depend on any of these are not checked either.
   unsigned needs_observed = 0;         ///< See `observed_in`.
+
+  [[nodiscard]] std::set<RowKey> views_with_any_hazard() const;
 };
 
 struct CompareOptions {
   enum class Fails : std::uint8_t {
+    if_above_totals,  ///< For one of several runs whose sum is recorded.
     if_worse,
     if_counts_differ,  ///< But items that are ceilings only if they are worse.
     if_anything_differs,

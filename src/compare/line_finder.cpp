@@ -9,6 +9,8 @@
 
 namespace kbudget::detail {
 
+std::string short_name(const std::string& function) { return function.substr(function.find_last_of(": ") + 1); }
+
 const CallPlace& LineFinder::line_of(const CallStack& stack) {
   const auto [known, is_new] = by_stack_.try_emplace(stack.key);
   if (is_new) {
@@ -41,7 +43,7 @@ std::vector<CallPlace> LineFinder::lines_of(const Table& table, const SummedRow&
 
 RecordedRow LineFinder::recorded(const Table& table, const RowKey& key, const SummedRow& row) {
   RecordedRow recorded{row.amount, {}};
-  if (key.is_size) return recorded;
+  if (key.is_size || key.hazard) return recorded;
   if (key.traits().role == ItemRole::whole_run) recorded.calls = {{"", 0, row.amount.total}};
   std::vector<CallCount>& calls = recorded.calls;
   for (const CallPlace& line : lines_of(table, row)) {

@@ -26,7 +26,7 @@ struct CallCount {
 
 struct RecordedRow {
   Amount amount;
-  std::vector<CallCount> calls;  ///< Their counts add up to the total. None for a size.
+  std::vector<CallCount> calls;  ///< Their counts add up to the total. None for a size or a hazard.
 
   static constexpr auto fields() {
     return std::tuple(Field{"amount", &RecordedRow::amount}, Field{"calls", &RecordedRow::calls});
@@ -35,6 +35,10 @@ struct RecordedRow {
     return std::any_of(calls.begin(), calls.end(), [](const CallCount& it) { return it.function.empty(); });
   }
 };
+
+/// "solve" for "cg.cpp: app::solve". How much of a name the debug information has depends on the compiler and its
+/// flags.
+std::string short_name(const std::string& function);
 
 /// Finds the lines of rows, and looks each stack up only once.
 class LineFinder {

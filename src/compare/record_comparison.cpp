@@ -63,6 +63,7 @@ std::vector<Change> with_candidates_joined(std::vector<Change> changes) {
       continue;
     }
     joined[first].other_lines.push_back(change.line);
+    joined[first].details.insert(joined[first].details.end(), change.details.begin(), change.details.end());
     if (change.rows.size() > joined[first].rows.size()) joined[first].rows = std::move(change.rows);
   }
   return joined;
@@ -105,6 +106,7 @@ void RecordComparison::add(const NumberSet& alike, const Table& table) try {
     RowDifferences differences = find_differences(table, *expectation, options_, finder_);
     most_compared_ = std::max(most_compared_, differences.compared);
     has_improved_ |= differences.has_improved;
+    hazards_.add(table, *expectation, differences, options_);
     if (differences.failing.empty()) continue;
     add_failures(failing_, ranks, differences);
     if (!first_failure_) first_failure_.emplace(ranks.front(), std::move(differences));
@@ -126,6 +128,7 @@ RecordResult& RecordComparison::finish(const CountsSource& ranks, CheckResult& r
   record.problems = problems_;
   record.rows = *compared.rbegin();
   record.has_improved = improvements.count(true) != 0;
+  if (options_.fails != CompareOptions::Fails::if_anything_differs) hazards_.finish(ranks, record, result.notes);
   if (!failing_.empty()) record.status = RecordResult::Status::changed;
   if (!record.problems.empty()) record.status = RecordResult::Status::unanswerable;
   if (failing_.empty()) return record;

@@ -9,6 +9,7 @@
 #include "check/check_result.hpp"
 #include "check/counts_source.hpp"
 #include "compare/expectation.hpp"
+#include "compare/hazard_tally.hpp"
 
 namespace kbudget::detail {
 
@@ -23,7 +24,7 @@ class RecordComparison {
 
   /// For all local ranks.
   void add(const NumberSet& alike, const Table& table);
-  /// Adds the outcome to `result`, and why lines are missing. Collective.
+  /// Adds the outcome to `result`, with notes on hazards and on why lines are missing. Collective.
   RecordResult& finish(const CountsSource& ranks, CheckResult& result);
   /// Both.
   RecordResult& compare(const CountsSource& ranks, CheckResult& result);
@@ -36,6 +37,7 @@ class RecordComparison {
   CompareOptions options_;
   LineFinder finder_;
   FailingRanks failing_;
+  HazardTally hazards_;
   RanksByReason problems_;
   std::int64_t most_compared_ = 0;
   bool has_improved_ = false;

@@ -28,6 +28,7 @@ class Summarizer {
     table.require_listable_depth();
     for (RowIndex row = 0; row < table.rows().size(); ++row) add_row(row);
     for (auto& [key, sum] : summary_) {
+      if (key.hazard && !options.has_hazards_by_region) sum.amount.places = count_places(sum.hazard_places);
       if (!key.is_size || key.item == Item::peak) continue;
       std::int64_t events = 0;
       for (const RowIndex row : sum.members) events += table.rows()[row].totals.count;
@@ -76,11 +77,33 @@ class Summarizer {
         continue;
       }
       key.path = stable_path(event.region);
+      if (key.item == Item::hazard) {
+        add_hazard(key, row);
+        continue;
+      }
       amounts_of_row_[row].push_back(&add(key, row, totals.count));
       const bool has_size = key.traits().role == ItemRole::call &&
                             (event.kind == Kind::copy || (options_.has_all_sizes && totals.bytes != 0));
       key.is_size = true;
       if (has_size && !is_ignored(matcher_, row, options_, Measure::bytes)) add(key, row, totals.bytes);
+    }
+  }
+
+  void add_hazard(const RowKey& key, RowIndex row) {
+    const RowKey by_view{key.path, Item::any_hazard, key.label};
+    const bool is_by_view = options_.views_with_any_hazard.count(by_view) != 0;
+    const bool is_by_function = !is_by_view && !options_.has_hazards_by_region;
+    for (const HazardPlace& place : hazard_places(table_, row)) {
+      RowKey own = is_by_view ? by_view : key;
+      if (is_by_function) {
+        own.path.clear();
+        own.hazard = SharedValue(HazardIdentity{key.hazard->uses, place.function, place.earlier_function});
+      }
+      SummedRow& sum = summary_[own];
+      sum.amount.total += place.line.hits;
+      if (sum.members.empty() || sum.members.back() != row) sum.members.push_back(row);
+      sum.hazard_places.push_back(place);
+      if (is_by_view) amounts_of_row_[row] = {&sum.amount};
     }
   }
 

@@ -2,10 +2,12 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "check/record_row.hpp"
+#include "compare/hazard_places.hpp"
 #include "query/matcher.hpp"
 
 namespace kbudget::detail {
@@ -15,11 +17,16 @@ struct SummaryOptions {
   std::vector<Query> ignored{};  ///< One with `.bytes()` leaves out only the sizes.
   std::optional<Query> only{};
   bool has_all_sizes = false;  ///< Not only those of copies; and then a size that falls is a difference too.
+  /// Tells hazards apart by their regions in place of their functions, which the program of an earlier run may no
+  /// longer tell.
+  bool has_hazards_by_region = false;
+  std::set<RowKey> views_with_any_hazard{};  ///< The hazards in these rows are not told apart.
 };
 
 struct SummedRow {
   Amount amount;
   std::vector<RowIndex> members;  ///< In the table.
+  std::vector<HazardPlace> hazard_places{};
 };
 
 /// One rank's counts as a record has them.

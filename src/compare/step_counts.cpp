@@ -82,6 +82,12 @@ Difference StepCounts::compare(const Amount& recorded, const Amount& now) const 
   return found.count(Difference::less) != 0 ? Difference::less : Difference::none;
 }
 
+Difference StepCounts::compare_totals(std::int64_t recorded, std::int64_t now) const {
+  if (now > recorded && (before == after || static_cast<double>(now) > scaled(2 * recorded, *this)))
+    return Difference::more;
+  return now < recorded && before == after ? Difference::less : Difference::none;
+}
+
 bool StepCounts::fits_as_a_sum(const Amount& recorded, const Amount& now) const {
   const std::set<std::int64_t> counts = counts_of_steps(recorded, before);
   const std::set<std::int64_t> counts_now = counts_of_steps(now, after);

@@ -17,6 +17,9 @@ struct StepCounts {
   /// With other numbers of steps, what happens outside them must be the same or as frequent, and each count must be as
   /// frequent, to within one period. `more` wins over `less`.
   [[nodiscard]] Difference compare(const Amount& recorded, const Amount& now) const;
+  /// For a count of which it is unknown in which steps it lies. With other numbers of steps it may be up to twice as
+  /// frequent, since the recorded run may have ended just before the next.
+  [[nodiscard]] Difference compare_totals(std::int64_t recorded, std::int64_t now) const;
   /// Whether `compare` has leeway for this amount, in which a few new events could hide.
   [[nodiscard]] bool is_inexact(const Amount& recorded) const;
 

@@ -51,6 +51,8 @@ std::vector<Finding> find_problems(const LineIndex& index, const Query* select) 
                    index, select);
 }
 
-std::vector<Finding> find_only_hazards(const LineIndex& index) { return find_with({find_hazards}, index, nullptr); }
+std::vector<Finding> find_only_hazards(const LineIndex& index, const Query* select) {
+  return find_with({find_hazards}, index, select);
+}
 
 }  // namespace kbudget::detail

@@ -12,13 +12,14 @@ namespace {
 
 std::vector<std::string> columns_of(const ChangedRow& changed) {
   const RowKey& row = changed.row;
-  const std::string region = row.traits().role == ItemRole::whole_run ? "" : describe_path(row.path);
+  const std::string region =
+      row.traits().role == ItemRole::whole_run && row.path.empty() ? "" : describe_path(row.path);
   if (row.is_size) {
     return {(changed.by > 0 ? "+" : "") + format_bytes(changed.by), region,
             row.text() + (row.item == Item::peak ? "" : ", each"),
             format_bytes(changed.before) + " -> " + format_bytes(changed.after)};
   }
-  return {format_change(changed.by), region, row.text() + (changed.by == 0 ? ", in other steps" : ""),
+  return {format_change(changed.by), region, row.text() + (changed.by == 0 && !row.hazard ? ", in other steps" : ""),
           std::to_string(changed.before) + " -> " + std::to_string(changed.after)};
 }
 
@@ -27,6 +28,9 @@ std::string describe_change(const Change& change, std::int64_t ranks) {
   constexpr std::size_t widest = 200;
   Explanation details{{RowList()}};
   details.lists[0].rows = change.details;
+  constexpr std::size_t most_details = 10;
+  details.lists[0].rows.resize(std::min(change.details.size(), most_details));
+  details.lists[0].unlisted = static_cast<std::int64_t>(change.details.size() - details.lists[0].rows.size());
   const std::string detail_lines = describe(details, Query{SelectorKind::allocations});
   const auto used = static_cast<std::size_t>(std::count(detail_lines.begin(), detail_lines.end(), '\n'));
   const std::size_t room = std::max<std::size_t>(most_lines - std::min(used, most_lines), 2);
@@ -44,7 +48,8 @@ std::string describe_change(const Change& change, std::int64_t ranks) {
 std::string describe_place(const Change& change, std::int64_t ranks) {
   std::string out = change.line.text();
   if (out.empty()) out = printable(change.line.function);
-  if (out.empty()) out = change.rows.front().row.traits().role == ItemRole::whole_run ? "the run" : "an unknown line";
+  const RowKey& first = change.rows.front().row;
+  if (out.empty()) out = first.traits().role == ItemRole::whole_run && !first.hazard ? "the run" : "an unknown line";
   for (const CallPlace& other : change.other_lines) out += " or " + other.text();
   out += ": " + std::string(trend_names[change.trend].name);
   if (!change.callers.empty()) out += ", called from " + join(change.callers, " or ");

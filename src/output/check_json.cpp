@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "output/check_text.hpp"
+#include "output/diff_text.hpp"
 #include "run_files/json_values.hpp"
 
 namespace kbudget::detail {
@@ -64,7 +65,10 @@ Json rule_to_json(const RuleResult& result, std::int64_t ranks) {
 }
 
 Json result_to_json(const CheckResult& result) {
-  Json out = {{"test", json_of(result.test)}, {"holds", result.holds()}, {"ranks", result.ranks}};
+  Json out = {{"test", json_of(result.test)},
+              {"holds", result.holds()},
+              {"checked", !result.is_unchecked()},
+              {"ranks", result.ranks}};
   for (const char* key : {"faults", "records", "rules"}) out[key] = Json::array();
   for (const auto& [fault, ranks] : result.faults)
     out["faults"].push_back({{"reason", json_of(fault)}, {"ranks", json_of(ranks)}});
@@ -72,11 +76,21 @@ Json result_to_json(const CheckResult& result) {
     out["records"].push_back({{"origin", json_of(record.origin)},
                               {"status", record_statuses[record.status].name},
                               {"finding", json_of(describe_finding(record, result.ranks))},
+                              {"accepted_hazards", record.accepted_hazards},
                               {"changes", changes_to_json(record.changes)}});
   }
   for (const RuleResult& rule : result.rules) out["rules"].push_back(rule_to_json(rule, result.ranks));
   out["notes"] = json_of(describe_notes(result));
   return out;
+}
+
+Json diff_to_json(const CountsDiff& diff) {
+  return {{"same", diff.is_empty()},
+          {"ranks_before", diff.ranks_before},
+          {"ranks_after", diff.ranks_after},
+          {"fault", diff.fault.empty() ? Json() : json_of(diff.fault)},
+          {"other_differences", json_of(diff.other_differences)},
+          {"notes", json_of(describe_notes(diff))}};
 }
 
 }  // namespace
@@ -91,12 +105,20 @@ std::string to_json(const CheckResults& results, const std::string& budget_name)
   return lay_out(out);
 }
 
-std::string to_json(const CountsDiff& diff) {
-  return lay_out({{"format", "kbudget-diff"},
-                  {"version", 1},
-                  {"ranks_before", diff.ranks_before},
-                  {"ranks_after", diff.ranks_after},
-                  {"changes", changes_to_json(diff.changes)}});
+std::string to_json(const CountsDiffs& diffs) {
+  Json out = {{"format", "kbudget-diff"}, {"version", 1}, {"same", are_same(diffs)}};
+  if (!is_suite(diffs)) out.update(diff_to_json(diffs[0]));
+  out["changes"] = Json::array();
+  for (const CountsDiff& diff : diffs) {
+    Json of_test = {{"test", json_of(diff.test)}};
+    for (Json change : changes_to_json(diff.changes)) {
+      if (is_suite(diffs)) change.update(of_test);
+      out["changes"].push_back(std::move(change));
+    }
+    of_test.update(diff_to_json(diff));
+    if (is_suite(diffs)) out["tests"].push_back(std::move(of_test));
+  }
+  return lay_out(out);
 }
 
 }  // namespace kbudget::detail

@@ -8,6 +8,6 @@
 namespace kbudget::detail {
 
 std::string to_json(const CheckResults& results, const std::string& budget_name);
-std::string to_json(const CountsDiff& diff);
+std::string to_json(const CountsDiffs& diffs);
 
 }  // namespace kbudget::detail

@@ -17,7 +17,7 @@ struct Cases {
   std::int64_t failures = 0;
   std::int64_t errors = 0;
 
-  // `element` is "failure", "error", or "" for a pass.
+  // `element` is "failure", "error", "skipped", or "" for a pass.
   void add(const std::string& name, const std::string& element, const std::string& message,
            const std::string& details) {
     text += "    <testcase classname=\"" + class_name + "\" name=\"" + xml(name) + "\"";
@@ -44,12 +44,13 @@ std::string element_for(AnyStatus status) {
 Cases cases_of(const CheckResult& result, const std::string& budget_name) {
   Cases cases{xml(printable(result.test.empty() ? budget_name : result.test))};
   if (!result.faults.empty()) cases.add("the run", "error", headline(result), describe(result));
+  if (result.is_unchecked() && !result.test.empty()) cases.add("the run", "skipped", headline(result), "");
   for (const RecordResult& record : result.records) {
     cases.add("the record", element_for(record.status), describe_finding(record, result.ranks),
               describe(record, result.ranks));
   }
   for (const RuleResult& rule : result.rules) {
-    cases.add(rule.rule.origin + ": " + rule.rule.text(), element_for(rule.status),
+    cases.add((rule.rule.origin.empty() ? "" : rule.rule.origin + ": ") + rule.rule.text(), element_for(rule.status),
               describe_finding(rule, result.ranks), describe(rule, result.ranks));
   }
   std::string notes;

@@ -4,7 +4,7 @@
 
 #include "output/change_text.hpp"
 #include "output/check_text.hpp"
-#include "output/note_text.hpp"
+#include "output/diff_text.hpp"
 #include "util/text.hpp"
 
 namespace kbudget::detail {
@@ -14,6 +14,26 @@ PageStatus status_of(bool holds, bool is_conclusive) {
   if (holds) return {PageStatus::Style::good, "holds"};
   return is_conclusive ? PageStatus{PageStatus::Style::error, "missed"}
                        : PageStatus{PageStatus::Style::warning, "not checked"};
+}
+
+// Neither green nor a warning.
+PageStatus unchecked_status(const char* word) { return {PageStatus::Style::cost, word}; }
+
+PageStatus status_of_diff(bool is_same, bool is_conclusive) {
+  if (!is_conclusive) return {PageStatus::Style::error, "not compared"};
+  return is_same ? PageStatus{PageStatus::Style::good, "same"} : PageStatus{PageStatus::Style::warning, "differs"};
+}
+
+PageVerdict verdict_of_findings(const ShownTest& test) {
+  using Style = PageStatus::Style;
+  if (!test.fault.empty()) return {status_of(false, false), "It cannot be trusted: " + printable(test.fault)};
+  if (!test.profile) return {unchecked_status("skipped"), "It was skipped"};
+  const std::string findings = count_of(test.findings, "finding");
+  if (test.gravest == Severity::error) return {{Style::error, "wrong on a GPU"}, findings};
+  if (test.gravest == Severity::warning) return {{Style::warning, "may be wrong"}, findings};
+  if (test.findings > 0) return {{Style::cost, "can be faster"}, findings};
+  if (test.blind_spots.empty()) return {{Style::good, "clean"}, "No findings"};
+  return {unchecked_status("partly checked"), "No findings, but " + test.blind_spots};
 }
 
 std::string without_first_line(const std::string& text) { return text.substr(text.find('\n') + 1); }
@@ -51,9 +71,11 @@ PageVerdict page_verdict(const CheckResults& results) {
 }
 
 PageTest page_test(const CheckResult& result) {
-  PageTest test{printable(result.test),
-                {status_of(result.holds(), result.is_conclusive()), headline(result)},
-                describe_notes(result)};
+  PageTest test{
+      printable(result.test),
+      {result.is_unchecked() ? unchecked_status("not checked") : status_of(result.holds(), result.is_conclusive()),
+       headline(result)},
+      describe_notes(result)};
   for (const auto& [fault, ranks] : result.faults)
     test.rules.push_back({status_of(false, false), "the run", printable(fault)});
   for (const RecordResult& record : result.records) {
@@ -68,19 +90,32 @@ PageTest page_test(const CheckResult& result) {
   return test;
 }
 
+PageVerdict page_verdict(const CountsDiffs& diffs) {
+  return {status_of_diff(are_same(diffs), are_conclusive(diffs)), headline(diffs)};
+}
+
 PageTest page_test(const CountsDiff& diff) {
-  PageTest test{"", {{PageStatus::Style::good, "same"}, "The counts are the same"}};
-  if (!diff.is_empty())
-    test.verdict = {{PageStatus::Style::warning, "differs"},
-                    count_of(static_cast<std::int64_t>(diff.changes.size()), "change")};
-  const std::int64_t ranks = std::max(diff.ranks_before, diff.ranks_after);
-  if (diff.ranks_before != diff.ranks_after) {
-    test.notes.push_back("the runs have " + std::to_string(diff.ranks_before) + " and " +
-                         std::to_string(diff.ranks_after) + " ranks");
-  }
-  for (const Note& note : diff.notes) test.notes.push_back(describe(note, ranks));
-  add_entries(diff.changes, ranks, test.changes);
+  PageTest test{printable(diff.test),
+                {diff.is_skipped() ? unchecked_status("skipped") : status_of_diff(diff.is_empty(), diff.fault.empty()),
+                 headline(diff)},
+                describe_notes(diff)};
+  test.notes.insert(test.notes.begin(), diff.other_differences.begin(), diff.other_differences.end());
+  if (!diff.fault.empty()) test.notes.push_back(printable(diff.fault));
+  add_entries(diff.changes, std::max(diff.ranks_before, diff.ranks_after), test.changes);
   return test;
 }
+
+PageVerdict page_verdict(const std::vector<ShownTest>& tests, const std::string& failure) {
+  PageVerdict verdict{{PageStatus::Style::good, "clean"}, headline(tests)};
+  for (const ShownTest& test : tests) {
+    PageVerdict own = verdict_of_findings(test);
+    if (own.status.style > verdict.status.style) verdict.status = own.status;
+    if (test.name.empty()) verdict.headline = std::move(own.headline);
+  }
+  if (failure.empty()) return verdict;
+  return {{PageStatus::Style::error, "failed"}, "The run failed. " + verdict.headline};
+}
+
+PageTest page_test(const ShownTest& test) { return {printable(test.name), verdict_of_findings(test)}; }
 
 }  // namespace kbudget::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "output/change_text.hpp"
@@ -91,7 +92,10 @@ std::string describe(const RuleResult& result, std::int64_t ranks) {
 std::string describe_finding(const RecordResult& record, std::int64_t ranks) {
   switch (record.status) {
     case RecordResult::Status::changed:
-      return count_of(static_cast<std::int64_t>(record.changes.size()), "change") + " from the record";
+      return count_of(static_cast<std::int64_t>(record.changes.size()), "change") + " from the record" +
+             (record.refused_hazards > 0
+                  ? ", with " + count_of(record.refused_hazards, "hazard") + " that it does not accept"
+                  : "");
     case RecordResult::Status::unanswerable: return describe_reasons(record.problems, ranks, "; ");
     case RecordResult::Status::not_recorded:
       return "this test has no record; add it with --update, or KBUDGET_UPDATE=1";
@@ -139,6 +143,20 @@ std::string budgets_hold(std::int64_t budgets) {
   return count_of(budgets, "budget") + (budgets == 1 ? " holds" : " hold");
 }
 
+// What a pass must not be taken for. It follows the headline, since many read nothing else.
+std::string reservations(const CheckResult* first, const CheckResult* last) {
+  std::int64_t accepted = 0;
+  std::set<Note::Topic> topics;
+  for (const CheckResult* result = first; result != last; ++result) {
+    for (const RecordResult& record : result->records) accepted += record.accepted_hazards;
+    for (const Note& note : result->notes) topics.insert(note.topic);
+  }
+  std::string out = accepted > 0 ? ", with " + count_of(accepted, "accepted hazard") : "";
+  if (topics.count(Note::Topic::unchecked_hazards) != 0) out += "; the run has hazards that were not checked";
+  if (topics.count(Note::Topic::untracked_hazards) != 0) out += "; not all hazards could be seen";
+  return topics.count(Note::Topic::subset) != 0 ? out + "; some recorded tests did not run" : out;
+}
+
 }  // namespace
 
 std::string describe(const CheckResult& result) {
@@ -162,7 +180,8 @@ std::vector<std::string> describe_notes(const CheckResult& result) {
 
 std::string headline(const CheckResult& result) {
   if (!result.faults.empty()) return "nothing trustworthy was measured";
-  if (result.holds()) return budgets_hold(count_budgets(result));
+  if (result.is_unchecked()) return "nothing was checked";
+  if (result.holds()) return budgets_hold(count_budgets(result)) + reservations(&result, &result + 1);
   std::vector<std::string> parts;
   for (const RecordResult& record : result.records) {
     if (record.status == RecordResult::Status::holds) continue;
@@ -170,11 +189,10 @@ std::string headline(const CheckResult& result) {
                                                                    : "the record could not be checked");
   }
   const std::string of_all = " of " + count_of(static_cast<std::int64_t>(result.rules.size()), "budget");
-  if (const std::int64_t unanswerable = result.count(Status::unanswerable); unanswerable > 0) {
-    parts.push_back(std::to_string(unanswerable) + of_all + " could not be checked");
-  } else if (const std::int64_t missed = result.count(Status::missed); missed > 0) {
+  if (const std::int64_t missed = result.count(Status::missed); missed > 0)
     parts.push_back(std::to_string(missed) + of_all + " missed");
-  }
+  if (const std::int64_t unanswerable = result.count(Status::unanswerable); unanswerable > 0)
+    parts.push_back(std::to_string(unanswerable) + of_all + " could not be checked");
   return join(parts, "; ");
 }
 
@@ -199,19 +217,21 @@ std::string describe(const CheckResults& results) {
 std::string headline(const CheckResults& results) {
   if (!is_suite(results)) return headline(results[0]);
   std::int64_t tests = 0;
+  std::int64_t unchecked = 0;
   std::int64_t failed = 0;
   std::int64_t budgets = 0;
   std::string of_suite;
   for (const CheckResult& result : results) {
     if (result.test.empty() && !result.holds())
-      of_suite = result.faults.empty() ? headline(result) + "; " : "the run failed; ";
-    tests += result.test.empty() ? 0 : 1;
+      of_suite = result.faults.empty() ? headline(result) + "; " : "the run cannot be trusted; ";
+    if (!result.test.empty()) ++(result.is_unchecked() ? unchecked : tests);
     failed += result.test.empty() || result.holds() ? 0 : 1;
     budgets += count_budgets(result);
   }
-  const std::string outcome = failed > 0 ? std::to_string(failed) + " of " + count_of(tests, "test") + " failed"
-                                         : budgets_hold(budgets) + " in " + count_of(tests, "test");
-  return of_suite + outcome;
+  if (failed > 0) return of_suite + std::to_string(failed) + " of " + count_of(tests + unchecked, "test") + " failed";
+  return of_suite + budgets_hold(budgets) + " in " + count_of(tests, "test") +
+         reservations(results.data(), results.data() + results.size()) +
+         (unchecked > 0 ? "; " + count_of(unchecked, "test") + " went unchecked" : "");
 }
 
 }  // namespace kbudget::detail

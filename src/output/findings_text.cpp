@@ -50,6 +50,15 @@ std::string describe_finding(std::size_t number, const Finding& finding, const L
   return out;
 }
 
+std::string describe_unseen(const MergedRun& merged) {
+  const RunInfo& run = merged.table().run;
+  if ((merged.ranks() > 1 && !run.mpi_calls_observed) || run.memory_tracking == MemoryTracking::without_mpi_calls)
+    return "MPI calls were not observed; add --mpi-calls";
+  if (run.memory_tracking == MemoryTracking::off) return "hazards and waste are unknown, since memory was not tracked";
+  if (run.device_unused) return "nothing in this run used the simulated GPU";
+  return merged.tracks_memory() ? "" : "hazards and waste show only on the simulated GPU";
+}
+
 }  // namespace
 
 std::string describe_frequency(const Problem& problem, const LineIndex& index) {
@@ -67,25 +76,29 @@ std::string describe(const LineCost& cost) {
   return join(parts, ", ");
 }
 
-std::string describe_blind_spots(const LineIndex& index) {
-  const RunInfo& run = index.run().table().run;
-  if ((index.run().ranks() > 1 && !run.mpi_calls_observed) || run.memory_tracking == MemoryTracking::without_mpi_calls)
-    return "MPI calls were not observed; add --mpi-calls";
-  if (run.memory_tracking == MemoryTracking::off) return "hazards and waste are unknown, since memory was not tracked";
-  if (run.device_unused) return "nothing in this run used the simulated GPU";
-  return index.run().tracks_memory() ? "" : "hazards and waste show only on the simulated GPU";
+std::string describe_blind_spots(const LineIndex& index, const Query* select) {
+  const std::size_t hidden =
+      select == nullptr ? 0 : find_only_hazards(index).size() - find_only_hazards(index, select).size();
+  const std::string unseen = describe_unseen(index.run());
+  if (hidden == 0) return unseen;
+  return "the selector leaves out the hazards of " + count_of(static_cast<std::int64_t>(hidden), "line") +
+         (unseen.empty() ? "" : "; " + unseen);
 }
 
-std::string describe_findings(const std::vector<Finding>& findings, const LineIndex& index, std::size_t top) {
-  const std::string blind_spots = describe_blind_spots(index);
-  if (findings.empty()) return "Findings: none" + (blind_spots.empty() ? "" : " (" + blind_spots + ")") + "\n";
-  std::string out = "Findings\n";
+std::string list_findings(const std::vector<Finding>& findings, const LineIndex& index, std::size_t top) {
+  std::string out;
   for (std::size_t i = 0; i < std::min(top, findings.size()); ++i) out += describe_finding(i + 1, findings[i], index);
-  if (findings.size() > top) {
-    out += wrapped("", "... and " + std::to_string(findings.size() - top) + " more; --top " +
-                           std::to_string(findings.size()) + " lists them all");
-  }
-  return blind_spots.empty() ? out : out + wrapped("note: ", blind_spots);
+  if (findings.size() <= top) return out;
+  return out + wrapped("", "... and " + std::to_string(findings.size() - top) + " more; --top " +
+                               std::to_string(findings.size()) + " lists them all");
+}
+
+std::string describe_findings(const LineIndex& index, const Query* select, std::size_t top) {
+  const std::vector<Finding> findings = find_problems(index, select);
+  const std::string blind_spots = describe_blind_spots(index, select);
+  if (findings.empty()) return "Findings: none" + (blind_spots.empty() ? "" : " (" + blind_spots + ")") + "\n";
+  return "Findings\n" + list_findings(findings, index, top) +
+         (blind_spots.empty() ? "" : wrapped("note: ", blind_spots));
 }
 
 std::string describe_hazards_despite_faults(const CountsSource& ranks) {
@@ -93,7 +106,7 @@ std::string describe_hazards_despite_faults(const CountsSource& ranks) {
   ranks.for_each_local([&](std::int64_t rank, const Table& table) { run.add(rank, table); });
   const LineIndex index(run);
   const std::vector<Finding> findings = find_only_hazards(index);
-  return findings.empty() ? "" : describe_findings(findings, index, usual_top_findings);
+  return findings.empty() ? "" : "Findings\n" + list_findings(findings, index, usual_top_findings);
 }
 
 }  // namespace kbudget::detail

@@ -45,6 +45,21 @@ std::string describe_topic(const Note& note) {
     case Note::Topic::rule_outside_subset: return names[0] + " was not checked: " + names[1];
     case Note::Topic::unobserved_mpi:
       return "MPI calls were not observed, so a fence that is removed before one may pass; add --mpi-calls";
+    case Note::Topic::refused_hazards:
+      return "--update alone records no new hazard; fix it, or add --accept-hazards or KBUDGET_ACCEPT_HAZARDS=1";
+    case Note::Topic::gone_hazard:
+      return "an accepted hazard is gone" + (names[1].empty() ? "" : " from " + names[1]) +
+             ", and --update stops accepting it: " + names[0];
+    case Note::Topic::any_hazard:
+      return "the record accepts hazards on " + quote(names[0]) +
+             " by their number alone; --update records which they are";
+    case Note::Topic::unchecked_hazards:
+      return "the run has " + names[0] + " that the file does not check; kbudget check with no file lists them";
+    case Note::Topic::untracked_hazards: return "hazards were not checked in full: " + names[0];
+    case Note::Topic::part_of_a_sum:
+      return "some of its recorded runs did not run, so it was held only to their sum and to rules with an upper limit";
+    case Note::Topic::updated: return "the run was recorded first, so it was not held to an older record";
+    case Note::Topic::chosen_job:
     case Note::Topic::missing_lines: break;
   }
   return names[0];

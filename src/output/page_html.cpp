@@ -73,15 +73,6 @@ void Page::add(const PageTest& test, const Profile* profile) {
   tests_.push_back(std::move(out));
 }
 
-PageVerdict Page::verdict_of_findings() const {
-  const PageJson& run = tests_.at(0).at("run");
-  if (run["findings"].empty()) return {{Style::good, "clean"}, "No findings"};
-  const Style style = style_names.find(run["findings"][0]["problems"][0]["severity"].get<std::string>())->key;
-  const std::map<Style, std::string> words = {
-      {Style::cost, "can be faster"}, {Style::warning, "may be wrong"}, {Style::error, "wrong on a GPU"}};
-  return {{style, words.at(style)}, count_of(run["found"].get<std::int64_t>(), "finding")};
-}
-
 std::string Page::html(const std::string& title, const PageVerdict& verdict, bool with_source) const {
   const PageJson data = {{"title", title},
                          {"status", status_to_page(verdict.status)},

@@ -13,6 +13,7 @@
 namespace kbudget::detail {
 
 struct PageStatus {
+  /// The gravest is last.
   enum class Style : std::uint8_t { good, cost, warning, error };
 
   Style style = Style::good;
@@ -45,8 +46,6 @@ class Page {
  public:
   /// The first test is the one that the page opens at. `profile` is null if its run is not to be shown.
   void add(const PageTest& test, const Profile* profile);
-  /// What the findings of the first run amount to.
-  [[nodiscard]] PageVerdict verdict_of_findings() const;
   /// Of the runs so far, without source.
   [[nodiscard]] std::size_t size_bytes() const { return size_bytes_; }
   [[nodiscard]] std::string html(const std::string& title, const PageVerdict& verdict, bool with_source) const;

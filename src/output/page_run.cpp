@@ -50,7 +50,8 @@ class RunWriter {
     out_["about"] = "Kokkos " + printable(run.kokkos_version) + " on " + printable(run.backend) + ", " +
                     count_of(profile_.ranks(), "rank");
     out_["notes"] = index_.hints();
-    if (const std::string note = describe_blind_spots(index_); !note.empty()) out_["notes"].push_back(note);
+    if (const std::string note = describe_blind_spots(index_, profile_.selected()); !note.empty())
+      out_["notes"].push_back(note);
     if (profile_.selected() != nullptr) out_["notes"].push_back("only " + profile_.selected()->text() + " is selected");
     add_findings(findings);
     add_regions();

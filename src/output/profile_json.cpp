@@ -5,6 +5,7 @@
 #include "findings/findings.hpp"
 #include "model/kokkos_names.hpp"
 #include "output/findings_json.hpp"
+#include "output/findings_text.hpp"
 #include "run_files/json_values.hpp"
 #include "stacks/source_lines.hpp"
 
@@ -71,13 +72,9 @@ Json region_to_json(const RegionProfile& region, std::size_t level, const Profil
   return out;
 }
 
-}  // namespace
-
-std::string profile_to_json(const Profile& profile, std::size_t top, std::size_t depth) {
+Json profile_to_json(const Profile& profile, std::size_t top, std::size_t depth) {
   const RunInfo& run = profile.merged().run;
-  Json out = {{"format", "kbudget-profile"},
-              {"version", 1},
-              {"backend", to_unicode(run.backend)},
+  Json out = {{"backend", to_unicode(run.backend)},
               {"kokkos_version", to_unicode(run.kokkos_version)},
               {"ranks", profile.ranks()},
               {"timing", json_of(run.timing)},
@@ -92,6 +89,8 @@ std::string profile_to_json(const Profile& profile, std::size_t top, std::size_t
   }
   for (const char* key : {"findings", "kernels", "marks", "events", "regions"}) out[key] = Json::array();
   const LineIndex index(profile.run());
+  if (const std::string unseen = describe_blind_spots(index, profile.selected()); !unseen.empty())
+    out["not_seen"] = json_of(unseen);
   const std::vector<Finding> findings = find_problems(index, profile.selected());
   for (std::size_t i = 0; i < std::min(top, findings.size()); ++i) {
     out["findings"].push_back(finding_to_json(findings[i], index));
@@ -115,6 +114,25 @@ std::string profile_to_json(const Profile& profile, std::size_t top, std::size_t
   }
   for (const auto& [region, level] : profile.outline(top, depth)) {
     out["regions"].push_back(region_to_json(*region, level, profile));
+  }
+  return out;
+}
+
+}  // namespace
+
+std::string profiles_to_json(const Profile* program, const std::vector<ShownTest>& tests, const std::string& failure,
+                             std::size_t top, std::size_t depth) {
+  Json out = {{"format", "kbudget-profile"}, {"version", 1}};
+  if (!failure.empty()) out["failure"] = json_of(failure);
+  if (program != nullptr) out.update(profile_to_json(*program, top, depth));
+  for (const ShownTest& test : tests) {
+    Json entry = {{"test", json_of(test.name)}, {"runs", test.times}};
+    if (test.profile) {
+      entry.update(profile_to_json(*test.profile, top, depth));
+    } else {
+      entry.update(test.fault.empty() ? Json{{"skipped", true}} : Json{{"fault", json_of(test.fault)}});
+    }
+    out["tests"].push_back(std::move(entry));
   }
   return lay_out(out);
 }

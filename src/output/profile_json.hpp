@@ -2,12 +2,15 @@
 
 #include <cstddef>
 #include <string>
+#include <vector>
 
-#include "output/profile.hpp"
+#include "output/shown_tests.hpp"
 
 namespace kbudget::detail {
 
-/// All that `describe_profile` says, as JSON with whole labels.
-std::string profile_to_json(const Profile& profile, std::size_t top, std::size_t depth);
+/// All that `describe_profile` says, as JSON with whole labels: of the whole program unless that is null, and of each
+/// test.
+std::string profiles_to_json(const Profile* program, const std::vector<ShownTest>& tests, const std::string& failure,
+                             std::size_t top, std::size_t depth);
 
 }  // namespace kbudget::detail

@@ -39,8 +39,9 @@ std::string describe(std::vector<RecordUpdate> updates) {
     if (update.outcome == Outcome::unchanged) continue;
     out += (update.test.empty() ? "" : "test " + quote(update.test) + ": ") + describe_outcome(update) + "\n";
     for (const std::string& line : split(describe(update.changes, update.ranks), '\n')) out += "  " + line + "\n";
-    if (!update.missed_in_format_one.empty()) out += "  it differs from what version 1 recorded:\n";
-    for (const std::string& line : split(describe(CheckResult{update.ranks, {}, update.missed_in_format_one}), '\n'))
+    for (const RowKey& hazard : update.accepted_hazards) out += "  accepted " + hazard.hazard_text() + "\n";
+    if (!update.missed_inherited_rules.empty()) out += "  it differs from the rules that this record replaces:\n";
+    for (const std::string& line : split(describe(CheckResult{update.ranks, {}, update.missed_inherited_rules}), '\n'))
       out += "  " + line + "\n";
     for (const Note& note : update.notes) notes.insert(describe(note, update.ranks));
   }

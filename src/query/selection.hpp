@@ -24,6 +24,7 @@ class Selection {
   void add(std::int64_t rank, Matcher& matcher);
 
   [[nodiscard]] const Query& query() const { return query_; }
+  [[nodiscard]] bool knows_its_names() const { return unknown_names_ == 0; }
   /// Throws `Error` if the selector names something that none of the tables knows.
   void require_known_names() const;
   /// Throws likewise.

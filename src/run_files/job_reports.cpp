@@ -106,20 +106,24 @@ Untrustworthy no_reports_in(const std::string& folder, const std::string& job) {
                        printable(folder)};
 }
 
+std::string describe_newest_job(const std::string& folder, std::size_t jobs, const std::string& newest) {
+  return printable(folder) + " holds " + std::to_string(jobs) + " jobs; this is the newest, --job " + quote(newest);
+}
+
 ChosenJob choose_job(const Jobs& jobs, const std::string& folder, const std::string& name, IfSeveralJobs policy) {
   if (!name.empty() && jobs.count(name) != 0) return one_file_per_rank(jobs.at(name), jobs);
   const Jobs runs = split_into_runs(jobs);
   if (runs.count(name) != 0 && !name.empty()) return one_file_per_rank(runs.at(name), jobs);
   if (runs.empty() || !name.empty()) throw no_reports_in(folder, runs.empty() ? "" : name);
-  const std::string several = printable(folder) + " holds " + std::to_string(runs.size()) + " jobs";
   if (runs.size() > 1 && policy == IfSeveralJobs::refuse) {
-    throw Untrustworthy(several + " (" + list_jobs(runs) + "); choose one with --job");
+    throw Untrustworthy(printable(folder) + " holds " + std::to_string(runs.size()) + " jobs (" + list_jobs(runs) +
+                        "); choose one with --job");
   }
   const auto newest = std::max_element(runs.begin(), runs.end(), [](const auto& a, const auto& b) {
     return started_earlier(a.second.front(), b.second.front());
   });
   ChosenJob job = one_file_per_rank(newest->second, jobs);
-  if (runs.size() > 1) job.notes.push_back(several + "; this is the newest, --job " + quote(newest->first));
+  if (runs.size() > 1) job.notes.push_back(describe_newest_job(folder, runs.size(), newest->first));
   return job;
 }
 

@@ -30,6 +30,8 @@ struct ChosenJob {
 /// `job` is "" if there are none at all.
 Untrustworthy no_reports_in(const std::string& folder, const std::string& job);
 
+std::string describe_newest_job(const std::string& folder, std::size_t jobs, const std::string& newest);
+
 /// Throws as `choose_job` does. `jobs` are searched for the reports that are missing.
 ChosenJob one_file_per_rank(const std::vector<FoundReport>& reports, const Jobs& jobs);
 

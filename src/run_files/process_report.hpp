@@ -28,6 +28,8 @@ struct ReportHeader {
   Extent extent = Extent::program;
   bool has_faults = false;
   bool used_device = false;  ///< The simulated GPU.
+  std::string ctest_test{};  ///< This and the next are as `CTestProcess` gives them, on rank 0 under CTest; else "".
+  std::string ctest_attempt{};
 };
 
 /// The stacks in `table` must be of this process.
@@ -38,7 +40,7 @@ ReportHeader read_report_header(std::istream& in);
 Table read_report(const std::string& text_of_file);
 
 /// The part of a report from after its header to before its addresses. All of it if it is not as `write_report` left
-/// it.
+/// it, or has a hazard, whose lines are part of a verdict.
 std::string_view text_of_counts(std::string_view text_of_file);
 
 class NewerFormat : public Error {

@@ -249,18 +249,18 @@ auto translating_errors(const Read& read) {
 ReportHeader read_report_header(std::istream& in) {
   struct Enough : std::exception {};
   const std::set<std::string> keys = {"format", "version", "job", "rank", "ranks", "started_unix_ns", "complete"};
-  // A report that has these has them before "complete".
-  const std::set<std::string> later_keys = {"test", "launch", "extent", "has_faults", "used_device"};
   return translating_errors([&] {
     Parsed found = Parsed::object();
-    Parsed later = {{"test", ""}, {"launch", ""}, {"extent", "program"}, {"has_faults", false}, {"used_device", false}};
+    // A report that has these has them before "complete".
+    Parsed later = {{"ctest_test", ""},    {"ctest_attempt", ""}, {"test", ""},          {"launch", ""},
+                    {"extent", "program"}, {"has_faults", false}, {"used_device", false}};
     std::string key;
     const auto collect = [&](int depth, Parsed::parse_event_t event, Parsed& parsed) {
       constexpr int deepest = 16;
       if (depth > deepest) throw Error("it nests deeper than " + std::to_string(deepest) + " levels");
       if (depth == 1 && event == Parsed::parse_event_t::key) key = parsed.get<std::string>();
       if (depth == 1 && event == Parsed::parse_event_t::value && keys.count(key) != 0) found[key] = parsed;
-      if (depth == 1 && event == Parsed::parse_event_t::value && later_keys.count(key) != 0) later[key] = parsed;
+      if (depth == 1 && event == Parsed::parse_event_t::value && later.contains(key)) later[key] = parsed;
       if (found.size() == keys.size()) throw Enough();
       return true;
     };
@@ -280,13 +280,16 @@ ReportHeader read_report_header(std::istream& in) {
                         text(later["launch"]),
                         enumerator(later["extent"], extent_names),
                         later["has_faults"].get<bool>(),
-                        later["used_device"].get<bool>()};
+                        later["used_device"].get<bool>(),
+                        text(later["ctest_test"]),
+                        text(later["ctest_attempt"])};
   });
 }
 
 std::string_view text_of_counts(std::string_view text_of_file) {
   const std::size_t begin = text_of_file.find("\n\"complete\": ");
   const std::size_t end = text_of_file.rfind("\n\"modules\": ");
+  if (contains(text_of_file, R"({"kind":"hazard")")) return text_of_file;
   const bool is_as_written = begin < end && end != std::string_view::npos &&
                              nlohmann::json::accept("{" + std::string(text_of_file.substr(end)));
   return is_as_written ? text_of_file.substr(begin, end - begin) : text_of_file;

@@ -40,8 +40,8 @@ void read_ahead(std::size_t size, std::size_t batch_size, const Read& read, cons
 
 }  // namespace
 
-ReportSet::ReportSet(const std::string& path, const std::string& job, IfSeveralJobs policy) {
-  ChosenJob chosen = choose_job(find_jobs(path), path, job, policy);
+ReportSet::ReportSet(const Jobs& jobs, const std::string& path, const std::string& job, IfSeveralJobs policy) {
+  ChosenJob chosen = choose_job(jobs, path, job, policy);
   files_ = std::move(chosen.files);
   note_ = join(chosen.notes, "; ");
   first_ = std::make_shared<const Table>(read_table(files_.front()));

@@ -13,9 +13,9 @@ namespace kbudget::detail {
 /// The reports of one job, one for each rank. It reads a report when asked, and keeps only a few in memory.
 class ReportSet final : public CountsSource {
  public:
-  /// `path` is a folder, or one report. An empty `job` stands for whichever is there. Throws `Untrustworthy` unless
-  /// every rank of the job has exactly one report, and Kokkos was finalized in each.
-  ReportSet(const std::string& path, const std::string& job, IfSeveralJobs policy);
+  /// `jobs` were found in `path`, a folder or one report. An empty `job` stands for whichever is there. Throws
+  /// `Untrustworthy` unless every rank of the job has exactly one report, and Kokkos was finalized in each.
+  ReportSet(const Jobs& jobs, const std::string& path, const std::string& job, IfSeveralJobs policy);
 
   [[nodiscard]] std::int64_t size() const override { return static_cast<std::int64_t>(files_.size()); }
   [[nodiscard]] NumberSet local() const override { return {0, size() - 1}; }

@@ -97,6 +97,8 @@ std::string write_report(const ReportHeader& header, const Table& table) {
       {"started_unix_ns", header.started_unix_ns},
       {"test", to_unicode(header.test)},
       {"launch", to_unicode(header.launch)},
+      {"ctest_test", header.ctest_test},
+      {"ctest_attempt", header.ctest_attempt},
       {"extent", extent_names[header.extent].name},
       {"has_faults", !table.run.faults.empty()},
       {"used_device", table.run.memory_tracking != MemoryTracking::no_simulated_gpu && !table.run.device_unused},

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "check/untrustworthy.hpp"
+#include "run_files/job_failures.hpp"
 #include "run_files/report_folder.hpp"
 #include "util/text.hpp"
 
@@ -12,6 +14,8 @@ namespace kbudget::detail {
 namespace {
 
 using Reports = std::vector<FoundReport>;
+
+bool is_of_first_rank(const FoundReport& report) { return report.header.rank == 0; }
 
 // The ranks of one launch may be different programs, or have different arguments.
 void name_after_first_rank(Reports& reports) {
@@ -26,7 +30,7 @@ void name_after_first_rank(Reports& reports) {
 }
 
 // The nth report of each rank belongs to the nth run.
-std::vector<HeldCounts> read_runs(Reports reports, bool suite_used_device) {
+std::vector<CountedRun> read_runs(Reports reports, bool suite_used_device) {
   std::sort(reports.begin(), reports.end(), [](const FoundReport& a, const FoundReport& b) {
     return std::tie(a.header.launch, a.header.started_unix_ns) < std::tie(b.header.launch, b.header.started_unix_ns);
   });
@@ -37,7 +41,7 @@ std::vector<HeldCounts> read_runs(Reports reports, bool suite_used_device) {
     runs.resize(std::max(runs.size(), run + 1));
     runs[run].push_back(std::move(report));
   }
-  std::vector<HeldCounts> all;
+  std::vector<CountedRun> all;
   for (const Reports& run : runs) {
     std::vector<Counts> ranks;
     for (const std::string& file : one_file_per_rank(run, {}).files) {
@@ -46,7 +50,8 @@ std::vector<HeldCounts> read_runs(Reports reports, bool suite_used_device) {
       table.run.device_unused &= !suite_used_device;
       ranks.emplace_back(std::make_shared<const Table>(std::move(table)));
     }
-    all.emplace_back(std::move(ranks));
+    const ReportHeader& first = std::find_if(run.begin(), run.end(), is_of_first_rank)->header;
+    all.push_back({HeldCounts(std::move(ranks)), first.ctest_test, first.ctest_attempt});
   }
   return all;
 }
@@ -56,25 +61,45 @@ bool is_covered_by_cases(const FoundReport& report) {
   return report.header.extent == Extent::program_with_cases && report.header.complete && !report.header.has_faults;
 }
 
-Reports reports_of_programs(const std::string& folder, const std::string& job) {
-  Jobs jobs = find_jobs(folder);
+Reports reports_of_programs(const Jobs& jobs, const std::string& folder, const std::string& job) {
   if (job.empty() && jobs.size() > 1) {
     throw Untrustworthy(printable(folder) + " holds " + std::to_string(jobs.size()) +
                         " jobs; run a suite with one KBUDGET_JOB, and choose it with --job");
   }
   const auto chosen = job.empty() ? jobs.begin() : jobs.find(job);
   if (chosen == jobs.end()) throw no_reports_in(folder, jobs.empty() ? "" : job);
-  return std::move(chosen->second);
+  return chosen->second;
 }
 
 }  // namespace
 
-Suite find_suite(const std::string& folder, const std::string& job) {
-  Reports reports = reports_of_programs(folder, job);
+bool are_reruns(const Reports& of_job) {
+  std::set<std::pair<std::string, std::string>> tests;
+  for (const auto& [path, header] : of_job) {
+    if (header.rank == 0) tests.emplace(header.test, header.ctest_attempt);
+  }
+  return tests.size() == 1 && !start_of_job(of_job.front().header.job);
+}
+
+bool shares_its_ctest(const Jobs& jobs, const std::string& job) {
+  const Reports& own = jobs.at(job);
+  const auto first = std::find_if(own.begin(), own.end(), is_of_first_rank);
+  if (first == own.end() || first->header.ctest_attempt.empty()) return false;
+  const std::string& attempt = first->header.ctest_attempt;
+  const auto is_other_test = [&](const FoundReport& it) {
+    return it.header.job != job && it.header.ctest_attempt != attempt &&
+           starts_with(it.header.ctest_attempt, attempt.substr(0, attempt.find('/') + 1));
+  };
+  return std::any_of(jobs.begin(), jobs.end(),
+                     [&](const auto& it) { return std::any_of(it.second.begin(), it.second.end(), is_other_test); });
+}
+
+Suite find_suite(const Jobs& jobs, const std::string& folder, const std::string& job) {
+  Reports reports = reports_of_programs(jobs, folder, job);
   name_after_first_rank(reports);
   Suite suite;
   suite.used_device = std::any_of(reports.begin(), reports.end(), [](auto& it) { return it.header.used_device; });
-  suite.launches = std::count_if(reports.begin(), reports.end(), [](const auto& it) { return it.header.rank == 0; });
+  suite.launches = std::count_if(reports.begin(), reports.end(), is_of_first_rank);
   if (const std::string cases = folder + "/" + cases_folder; std::filesystem::is_directory(cases)) {
     const Reports of_cases = std::move(find_jobs(cases)[reports[0].header.job]);
     reports.insert(reports.end(), of_cases.begin(), of_cases.end());

@@ -169,6 +169,17 @@ std::string caller_of(const CallStack& stack) {
   return "";
 }
 
+std::string named_function_in(const CallStack& stack, const std::string& file) {
+  const std::vector<Module> modules = stack.modules ? *stack.modules : loaded_modules();
+  std::set<std::string> hints;
+  for (const std::uint64_t address : stack.addresses) {
+    for (const PlacedFrame& frame : frames_of(address, modules, !stack.modules, hints)) {
+      if (frame.file == file && !frame.is_operator) return frame.function;
+    }
+  }
+  return "";
+}
+
 std::vector<SourceLine> blame(const std::vector<Site>& sites, std::set<std::string>& hints) {
   std::vector<SourceLine> lines;
   if (sites.empty()) return lines;

@@ -39,6 +39,9 @@ Origin origin_of(const CallStack& stack, std::set<std::string>& hints);
 /// The next line of the user's code above the one to blame, in another function; or "".
 std::string caller_of(const CallStack& stack);
 
+/// The innermost function in `file` that is no lambda or other operator, or "".
+std::string named_function_in(const CallStack& stack, const std::string& file);
+
 /// The distinct lines of these sites, printable, most hits first. Adds to `hints` how to get what is missing.
 std::vector<SourceLine> blame(const std::vector<Site>& sites, std::set<std::string>& hints);
 

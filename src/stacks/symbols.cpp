@@ -17,7 +17,25 @@
 namespace kbudget::detail {
 namespace {
 
-std::string function_named(const char* symbol) { return symbol == nullptr ? "" : bare_function_name(demangle(symbol)); }
+// Without all that is in brackets, and up to the word "operator".
+std::string outside_brackets(const std::string& demangled) {
+  std::string name;
+  int depth = 0;
+  for (const char character : demangled) {
+    if (depth == 0 && ends_with(name, "::operator") && !is_word(character)) break;
+    if (contains("<({[", {&character, 1})) ++depth;
+    if (depth == 0) name += character;
+    if (contains(">)}]", {&character, 1}) && depth > 0) --depth;
+  }
+  return name;
+}
+
+Frame with_name(Frame frame, const char* symbol) {
+  const std::string demangled = symbol == nullptr ? "" : demangle(symbol);
+  frame.function = bare_function_name(demangled);
+  frame.is_operator = ends_with("::" + outside_brackets(demangled), "::operator");
+  return frame;
+}
 
 // The demangler gives up on very long symbols and on C++20's constraints. The scopes before the first template argument
 // are enough to tell whose function it is.
@@ -53,7 +71,7 @@ struct Reader {
 };
 
 int add_frame(void* frames, std::uintptr_t /*address*/, const char* file, int line, const char* function) {
-  if (file != nullptr) static_cast<std::vector<Frame>*>(frames)->push_back({function_named(function), file, line, ""});
+  if (file != nullptr) static_cast<std::vector<Frame>*>(frames)->push_back(with_name({"", file, line, ""}, function));
   return 0;
 }
 
@@ -62,7 +80,7 @@ void name_last_frame(void* list, std::uintptr_t /*address*/, const char* symbol,
                      std::uintptr_t /*size*/) {
   auto& frames = *static_cast<std::vector<Frame>*>(list);
   if (frames.empty()) frames.emplace_back();
-  if (symbol != nullptr) frames.back().function = function_named(symbol);
+  if (symbol != nullptr) frames.back() = with_name(frames.back(), symbol);
 }
 
 // The system's libraries have no lines, and so are not worth a process.
@@ -70,7 +88,7 @@ std::vector<Frame> frames_that_libbacktrace_lost(const Module& module, std::uint
   static auto* const readers = new std::map<std::string, Addr2line>;
   if (starts_with_any(module.path, {"/usr/lib", "/lib"})) return {};
   std::vector<Frame> frames = readers->try_emplace(module.path, module.path).first->second.frames_at(address_in_file);
-  for (Frame& frame : frames) frame.function = function_named(frame.function.c_str());
+  for (Frame& frame : frames) frame = with_name(frame, frame.function.c_str());
   return frames;
 }
 
@@ -103,7 +121,7 @@ std::vector<Frame> read_frames(const Module& module, std::uint64_t address, bool
 std::vector<Frame> read_frames(const Module& /*module*/, std::uint64_t address, bool is_loaded) {
   Dl_info info{};
   if (!is_loaded || dladdr(reinterpret_cast<void*>(address), &info) == 0) return {};
-  return {{function_named(info.dli_sname), "", 0, ""}};
+  return {with_name({}, info.dli_sname)};
 }
 
 #endif
@@ -130,17 +148,9 @@ std::string bare_function_name(std::string demangled) {
   for (std::size_t at = 0; (at = demangled.find(unnamed, at)) != std::string::npos;) {
     demangled.erase(at, unnamed.size());
   }
-  std::string name;
-  int depth = 0;
-  for (const char character : demangled) {
-    if (depth == 0 && ends_with(name, "::operator") && !is_word(character)) break;
-    if (contains("<({[", {&character, 1})) ++depth;
-    if (depth == 0) name += character;
-    if (contains(">)}]", {&character, 1}) && depth > 0) --depth;
-  }
   // What is left is a return type, the name, and qualifiers; the name of a lambda's function may follow qualifiers.
   std::string bare;
-  for (const std::string& word : split(name, ' ')) {
+  for (const std::string& word : split(outside_brackets(demangled), ' ')) {
     if (starts_with(word, "const::")) break;
     if (word != "const" && word != "&" && word != "&&") bare = word;
   }

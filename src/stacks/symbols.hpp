@@ -13,7 +13,8 @@ struct Frame {
   std::string function;  ///< With its namespaces, but without types.
   std::string file;
   int line = 0;
-  std::string read_error;  ///< Why there is no file, if debug information was there but could not be read.
+  std::string read_error;    ///< Why there is no file, if debug information was there but could not be read.
+  bool is_operator = false;  ///< As a lambda is. Whether `function` is then the one around it depends on the build.
 };
 
 /// Whether this build can read debug information.

@@ -4,8 +4,8 @@
 
 namespace kbudget::detail {
 
-CaseCounter::CaseCounter(Report report) : report_(std::move(report)), recorder_(std::make_unique<Recorder>()) {
-  recorder_->start();
+CaseCounter::CaseCounter(const Recorder& whole, Report report) : options_(whole.options()), report_(std::move(report)) {
+  around_cases_[""].add(whole.snapshot());
 }
 
 void CaseCounter::enter(const std::string& name, Extent extent) {
@@ -13,14 +13,13 @@ void CaseCounter::enter(const std::string& name, Extent extent) {
   if (name.empty()) end_suites();
   name_ = name;
   extent_ = extent;
-  saw_cases_ |= !name.empty();
-  RecorderOptions options;
-  options.logs_order = extent == Extent::test_case;
-  recorder_ = std::make_unique<Recorder>(std::move(options));
+  options_.logs_order = extent == Extent::test_case;
+  recorder_ = std::make_unique<Recorder>(options_);
   recorder_->start();
 }
 
 void CaseCounter::end_stretch() {
+  if (!recorder_) return;
   recorder_->stop();
   if (extent_ != Extent::around_cases) {
     report_(name_, extent_, recorder_->snapshot());
@@ -38,7 +37,7 @@ void CaseCounter::end_suites() {
 void CaseCounter::finish() {
   end_stretch();
   end_suites();
-  if (saw_cases_) report_("outside its tests", Extent::around_cases, std::move(around_cases_[""]));
+  report_("outside its tests", Extent::around_cases, std::move(around_cases_[""]));
 }
 
 }  // namespace kbudget::detail

@@ -15,8 +15,9 @@ class CaseCounter {
  public:
   using Report = std::function<void(const std::string& name, Extent extent, Table table)>;
 
-  /// Starts outside all cases. `report` gets each case and suite when it ends, and the rest at `finish`.
-  explicit CaseCounter(Report report);
+  /// `report` gets each case and suite when it ends, and the rest at `finish`. `whole` has counted the program so far,
+  /// and its options are those for the cases.
+  CaseCounter(const Recorder& whole, Report report);
 
   /// What follows belongs to this case, or else to the set-up and tear-down of this suite, or with no name to neither.
   void enter(const std::string& name, Extent extent);
@@ -25,19 +26,18 @@ class CaseCounter {
     if (extent_ == Extent::test_case) extent_ = Extent::skipped_case;
   }
 
-  [[nodiscard]] bool saw_cases() const { return saw_cases_; }
   void finish();
 
  private:
   void end_stretch();
   void end_suites();
 
+  RecorderOptions options_;
   Report report_;
   std::string name_;
   Extent extent_ = Extent::around_cases;
   std::unique_ptr<Recorder> recorder_;  ///< A new one for each stretch, so that none depends on what came before.
   std::map<std::string, Table> around_cases_;
-  bool saw_cases_ = false;
 };
 
 }  // namespace kbudget::detail

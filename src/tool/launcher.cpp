@@ -4,7 +4,9 @@
 
 #include <limits>
 
+#include "run_files/job_failures.hpp"
 #include "util/clock.hpp"
+#include "util/ctest_process.hpp"
 #include "util/environment.hpp"
 #include "util/launcher_variables.hpp"
 #include "util/loaded_mpi.hpp"
@@ -68,9 +70,10 @@ ReportHeader identify_process(std::set<std::string>& faults) {
     if (header.ranks != 1) header.launch = job_from_launcher();
     if (header.job.empty()) header.job = job_from_launcher();
   }
-  if (header.job.empty()) {
-    header.job =
-        header.ranks == 1 ? std::to_string(header.started_unix_ns) + "-" + std::to_string(getpid()) : "unnamed";
+  if (header.job.empty()) header.job = header.ranks == 1 ? new_job_name() : "unnamed";
+  if (const std::optional<CTestProcess> ctest = header.rank == 0 ? CTestProcess::find() : std::nullopt) {
+    header.ctest_test = ctest->test_fingerprint();
+    header.ctest_attempt = ctest->attempt();
   }
   return header;
 }

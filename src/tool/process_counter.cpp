@@ -60,7 +60,8 @@ ProcessCounter::ProcessCounter(TestName name)
       stem_("rank" + std::to_string(header_.rank) + "-" + std::to_string(header_.started_unix_ns) + "-" +
             std::to_string(std::random_device()())),
       recorder_(options_from_environment()),
-      name_(std::move(name)) {
+      name_(std::move(name)),
+      counts_cases_(is_switched_on("KBUDGET_SUITE")) {
   header_.test = name_.of_program;
   facts_.threads["Serial"] = 1;
   write(folder_, ".json", write_report(header_, Table()));
@@ -69,9 +70,6 @@ ProcessCounter::ProcessCounter(TestName name)
   }
   recorder_.start();
   if (trap_) trap_->start();
-  if (!is_switched_on("KBUDGET_SUITE")) return;
-  cases_.emplace(
-      [this](const std::string& part, Extent extent, Table table) { write_case(part, extent, std::move(table)); });
 }
 
 RecorderOptions ProcessCounter::options_from_environment() {
@@ -96,7 +94,14 @@ RecorderOptions ProcessCounter::options_from_environment() {
 void ProcessCounter::declare(const std::string& key, const std::string& value) {
   if (key == "Kokkos Version") facts_.kokkos_version = value;
   if (key == "Default Device") facts_.backend = backend_in(value);
-  if (!cases_ || getpid() != process_) return;
+  if (getpid() != process_) return;
+  // Only now, since a second recorder slows every event down.
+  if (!cases_ && counts_cases_ && (key == test_case_key || key == test_suite_key) && !value.empty()) {
+    cases_.emplace(recorder_, [this](const std::string& part, Extent extent, Table table) {
+      write_case(part, extent, std::move(table));
+    });
+  }
+  if (!cases_) return;
   if (key == test_case_key) cases_->enter(value, Extent::test_case);
   if (key == skipped_key) cases_->skip_case();
   if (key == test_suite_key) cases_->enter(value, Extent::around_cases);
@@ -128,8 +133,10 @@ void ProcessCounter::finish(const std::string& fault) {
   if (getpid() != process_) return;  // A forked child would report its parent's events.
   recorder_.stop();
   trap_.reset();
-  if (cases_) cases_->finish();
-  if (cases_ && cases_->saw_cases()) header_.extent = Extent::program_with_cases;
+  if (cases_) {
+    cases_->finish();
+    header_.extent = Extent::program_with_cases;
+  }
   Table table = recorder_.snapshot();
   keep_typical_step(table);
   RunInfo& run = table.run;

@@ -41,7 +41,8 @@ class ProcessCounter {
   Recorder recorder_;  ///< Made from options that may fill the members above.
   std::optional<Timeline> timeline_;
   TestName name_;
-  std::optional<CaseCounter> cases_;  ///< Only in a suite.
+  bool counts_cases_;
+  std::optional<CaseCounter> cases_;  ///< From the first case on.
   std::int64_t cases_written_ = 0;
   bool lost_a_case_ = false;
 };

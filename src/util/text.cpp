@@ -63,6 +63,8 @@ std::string format_scaled(std::int64_t amount, double step, const std::array<con
 }
 
 // Insertions, deletions, substitutions and swaps of neighbours.
+constexpr std::size_t longest_compared = 200;
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> before(b.size() + 1);
   std::vector<std::size_t> above(b.size() + 1);
@@ -199,8 +201,19 @@ bool is_one_edit_apart(std::string_view a, std::string_view b) {
   return a.size() <= 2 && b.size() <= 2 && edit_distance(a, b) == 1;
 }
 
+std::string nearest(std::string_view word, const std::vector<std::string>& candidates) {
+  std::string best;
+  std::size_t best_distance = std::string::npos;
+  for (const std::string& candidate : candidates) {
+    const std::size_t distance =
+        edit_distance(word.substr(0, longest_compared), std::string_view(candidate).substr(0, longest_compared));
+    if (distance < best_distance) best = candidate;
+    best_distance = std::min(best_distance, distance);
+  }
+  return best;
+}
+
 std::string near_miss(std::string_view word, const std::vector<std::string>& candidates) {
-  constexpr std::size_t longest_compared = 200;
   const std::string wanted = lower_case(word.substr(0, longest_compared));
   const std::size_t tolerance = std::clamp<std::size_t>(wanted.size() / 3, 1, 3);
   std::string best;

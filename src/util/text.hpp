@@ -50,6 +50,8 @@ std::string count_of(std::int64_t count, std::string_view noun);
 
 /// Whether one character was added, left out or changed, or two were swapped.
 bool is_one_edit_apart(std::string_view a, std::string_view b);
+/// The candidate that takes the fewest edits to become `word`, however many; "" if there is none.
+std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
 /// The candidate that `word` is most likely a slip for, or "".
 std::string near_miss(std::string_view word, const std::vector<std::string>& candidates);
 /// `; did you mean "fences"?`, or "".

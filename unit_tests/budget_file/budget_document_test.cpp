@@ -55,18 +55,18 @@ TEST(BudgetDocument, ReadsBackAnyBudgetThatIsPrinted) {
     const Selector selector = random_selector(random);
     const auto limit = static_cast<std::int64_t>(random()) - 1000;
     const Budget budget = std::vector<Budget>{selector == limit, selector <= -limit, selector >= 0}[random() % 3];
-    EXPECT_EQ(rules_of("kbudget 1\n" + budget.text()), budget.text() + " @0-3\n");
+    EXPECT_EQ(rules_of("kbudget 2\n" + budget.text()), budget.text() + " @0-3\n");
   }
 }
 
 TEST(BudgetDocument, ReadsFilesAsPeopleTypeThem) {
   const std::string clean =
-      rules_of("kbudget 1\ncopies().bytes() <= 65536\n[backend=Cuda ranks>1]\nfences().named(\"#\") == 1000\n");
-  for (const char* typed : {"\xEF\xBB\xBFkbudget 1\r\n\r\ncopies().bytes() <= 64 KiB\r\n[backend=Cuda "
+      rules_of("kbudget 2\ncopies().bytes() <= 65536\n[backend=Cuda ranks>1]\nfences().named(\"#\") == 1000\n");
+  for (const char* typed : {"\xEF\xBB\xBFkbudget 2\r\n\r\ncopies().bytes() <= 64 KiB\r\n[backend=Cuda "
                             "ranks>1]\r\nfences().named(\"#\") == 1_000\r\n",
-                            "# title\n\tkbudget\t1 # v\n copies() . bytes()<=64KiB, // c\n[ BACKEND = cuda , Ranks > 1 "
+                            "# title\n\tkbudget\t2 # v\n copies() . bytes()<=64KiB, // c\n[ BACKEND = cuda , Ranks > 1 "
                             "]\nfences().named(\"#\") == 1'000;",
-                            "kbudget 1\rkbudget::copies()\r  .bytes() <= 65536;\r[backend==CUDA,HIP; "
+                            "kbudget 2\rkbudget::copies()\r  .bytes() <= 65536;\r[backend==CUDA,HIP; "
                             "ranks>=2]\rfences().named(R\"(#)\") == 1000"}) {
     EXPECT_EQ(rules_of(typed), clean);
   }
@@ -104,10 +104,10 @@ TEST(BudgetDocument, NamesLineColumnAndCure) {
       {"[rank=0]\nmpi::sum(fences()) == 1", "about all ranks"},
       {"copies().matching(\"" + std::string(2000, 'a') + "\") == 0", "1000"},
   };
-  for (const auto& test : cases) EXPECT_ERROR(rules_of("kbudget 1\n" + test.first), test.second);
-  EXPECT_ERROR(rules_of("fences() == 1"), "1:1: a budget file starts with the line \"kbudget 1\"");
-  EXPECT_ERROR(rules_of(""), "starts with the line");
-  EXPECT_ERROR(rules_of("kbudget 3\nnew syntax"), "format 3 is newer");
+  for (const auto& test : cases) EXPECT_ERROR(rules_of("kbudget 2\n" + test.first), test.second);
+  EXPECT_ERROR(rules_of("fences() == 1"), "1:1: a budget file starts with its version; write the line \"kbudget 2\"");
+  EXPECT_ERROR(rules_of(""), "starts with its version");
+  EXPECT_ERROR(rules_of("kbudget 4\nnew syntax"), "format 4 is newer");
   EXPECT_ERROR(rules_of("\xFF\xFEk"), "UTF-16");
   std::string nested;
   for (int i = 0; i < 100'000; ++i) nested += "copies().except(";
@@ -116,7 +116,7 @@ TEST(BudgetDocument, NamesLineColumnAndCure) {
 
 TEST(BudgetDocument, AppliesASectionWhenAllItsConditionsHold) {
   const auto applies = [](const std::string& header) {
-    return line_count(rules_of("kbudget 1\ncopies() == 0\n[" + header + "]\nfences() == 0")) == 2;
+    return line_count(rules_of("kbudget 2\ncopies() == 0\n[" + header + "]\nfences() == 0")) == 2;
   };
   for (const char* header :
        {"kokkos=4.5", "kokkos=4", "kokkos>=4.5", "kokkos<4.10", "kokkos!=4.6", "ranks=2,4", "ranks<=4", "ranks=1-8",
@@ -130,13 +130,14 @@ TEST(BudgetDocument, AppliesASectionWhenAllItsConditionsHold) {
 }
 
 TEST(BudgetDocument, OverridesRulesWithTheSameSelector) {
-  EXPECT_EQ(
-      rules_of("kbudget 1\nfences().user().global() <= 4\ncopies() == 1\n[rank=1-2]\nfences().global().user() <= 6"),
-      "fences().user().global() <= 4 @0,3\ncopies() == 1 @0-3\nfences().global().user() <= 6 @1-2\n");
-  EXPECT_ERROR(rules_of("kbudget 1\n[ranks=4]\nfences() == 1\n[backend=Cuda]\nfences() == 2"),
+  EXPECT_EQ(rules_of("kbudget 2\nfences().user().global() <= 4\ncopies() == 1\n[rank=1-2]\noverride "
+                     "fences().global().user() <= 6"),
+            "fences().user().global() <= 4 @0,3\ncopies() == 1 @0-3\nfences().global().user() <= 6 @1-2\n");
+  EXPECT_ERROR(rules_of("kbudget 2\n[ranks=4]\noverride fences() == 1\n[backend=Cuda]\noverride fences() == 2"),
                "cg.budget:5: fences() == 2 disagrees with fences() == 1 at cg.budget:3");
-  EXPECT_EQ(line_count(rules_of("kbudget 1\n[ranks=4]\nfences() == 1\n[backend=Cuda]\nfences() == 1")), 2);
-  EXPECT_ERROR(rules_of("kbudget 1\n[ranks=1]\nfences() == 1"),
+  EXPECT_EQ(
+      line_count(rules_of("kbudget 2\n[ranks=4]\noverride fences() == 1\n[backend=Cuda]\noverride fences() == 1")), 2);
+  EXPECT_ERROR(rules_of("kbudget 2\n[ranks=1]\nfences() == 1"),
                "no rule for [backend=Cuda kokkos=4.5 ranks=4 gpu_aware=no]");
 }
 
@@ -144,17 +145,17 @@ TEST(BudgetDocument, RefusesASectionThatCanNeverApply) {
   for (const std::string header :
        {"kokkos>=40000", "kokkos=40501", "kokkos<4", "kokkos>5 kokkos<4.5", "backend=Serial backend=OpenMP",
         "backend=Cuda backend!=cuda", "ranks=0", "ranks>4 ranks<5", "ranks=2 rank=2", "a=1 a=2", "n>3 n<2"}) {
-    EXPECT_ERROR(rules_of("kbudget 1\ncopies() == 0\n[" + header + "]"), "cg.budget:3:1: this section can never apply");
+    EXPECT_ERROR(rules_of("kbudget 2\ncopies() == 0\n[" + header + "]"), "cg.budget:3:1: this section can never apply");
   }
   for (const std::string header : {"kokkos>4.5 kokkos<4.7", "kokkos>12", "kokkos<4.1", "a!=1 a!=2", "n>3 n<5", "n<1",
                                    "ranks>9 rank=9", "backend=NextSilicon"}) {
-    EXPECT_HAS(rules_of("kbudget 1\ncopies() == 0\n[" + header + "]"), "copies() == 0");
+    EXPECT_HAS(rules_of("kbudget 2\ncopies() == 0\n[" + header + "]"), "copies() == 0");
   }
 }
 
 TEST(BudgetDocument, NeedsAVisitOnTheRanksThatASectionNames) {
   const fake::Job job(2, [](int rank) { fake::times(rank, [] { fake::in_region("step", [] { fake::kernel(); }); }); });
   const auto document =
-      detail::BudgetDocument::parse("kbudget 1\nfences() == 0\n[rank=0]\nkernels().per(\"step\") == 99", "b");
+      detail::BudgetDocument::parse("kbudget 2\nfences() == 0\n[rank=0]\nkernels().per(\"step\") == 99", "b");
   EXPECT_HAS(describe(judge(job, document.rules(detail::Configuration::of(job, {})))), "\"step\" was never entered");
 }

@@ -30,35 +30,24 @@ TEST(BudgetUpdate, NeverEditsOrCancelsAPersonsRule) {
       "0\r\n\r\n[ranks=9]\r\nfences() == 99\r\n";
   const std::string three = recorded(start, fencing(3));
   const std::string four = recorded(three, fencing(4));
-  EXPECT_EQ(four.substr(0, start.size()), start);
+  EXPECT_EQ(four.substr(0, start.size()), "kbudget 3" + start.substr(start.find('\r')));
   EXPECT_EQ(recorded(three, fencing(3)), three);
   EXPECT_EQ(recorded(four, fencing(3)), three);
   EXPECT_EQ(line_count(four), std::count(four.begin(), four.end(), '\r'));
   EXPECT_TRUE(checked(three, fencing(3)).holds());
   EXPECT_HAS(describe(checked(four, fencing(4))), "<= 3: counted 4");
   EXPECT_ERROR(checked(three + "copies() == 0\n", fencing(3)), "move your rules above");
+  EXPECT_ERROR(checked(three.substr(0, three.rfind("end")) + "copies() == 0\nend", fencing(3)),
+               "move your rules above");
   EXPECT_HAS(recorded(three + "# mine\n", fencing(4)), "# mine");
 }
 
-TEST(BudgetUpdate, KeepsWhatFormatOneMeant) {
-  const std::string old =
-      "kbudget 1\nfences() <= 1 # why\n[ranks=1]\nfences() <= 3\n[backend=Serial kokkos=4.5 ranks=2]\nkernels() == 1\n";
-  const std::string migrated = recorded(old, fencing(3));
-  EXPECT_HAS(migrated, "kbudget 2\nfences() <= 1 # why\n[ranks=1]\noverride fences() <= 3\ninherited [backend");
-  EXPECT_TRUE(checked(migrated, fencing(3)).holds());
-  for (const int fences : {0, 1, 2})
-    EXPECT_EQ(checked(migrated, fencing(fences, 2)).holds(), checked(old, fencing(fences, 2)).holds());
-  EXPECT_LACKS(recorded(migrated, fencing(1, 2)), "inherited");
-  EXPECT_FALSE(checked("kbudget 2\nfences() <= 1\n[ranks=1]\nfences() <= 3\n", fencing(3)).holds());
-}
-
-TEST(BudgetUpdate, SaysWhatAMigrationAbsorbsAndKeepsACommentedRule) {
-  const auto document = detail::BudgetDocument::parse(
-      "kbudget 1\n[backend=Serial kokkos=4.5 ranks=1]\nfences() == 1\nkernels() == 1  # mine\n", "b");
-  detail::BudgetUpdate update(document, {});
-  EXPECT_HAS(detail::describe({update.record({fencing(2)})}), "b:3: fences() == 1: counted 2 (+1)");
-  EXPECT_HAS(update.text(), "ranks=1]\nkernels() == 1  # mine\n");
-  EXPECT_ERROR(checked(update.text() + "<<<<<<< HEAD\n", fencing(2)), "merge conflict");
+TEST(BudgetUpdate, WritesAFileThatIsRefusedWhereverItIsCutOff) {
+  const std::string text = recorded("kbudget 2\nkernels() >= 0\nfences() >= 10\n", example_job(1));
+  for (std::size_t size = 0; size < text.size() - 1; ++size)
+    EXPECT_THROW(detail::BudgetDocument::parse(text.substr(0, size), "b"), Error) << text.substr(0, size);
+  EXPECT_ERROR(checked(text.substr(0, text.find("record slack")), example_job(1)), "may be cut off");
+  EXPECT_HAS(recorded("kbudget 3\nkernels() >= 0\nend", fencing(1)), "kernels() >= 0\n\n#");
 }
 
 TEST(BudgetUpdate, LeavesOutWhatIsIgnored) {
@@ -180,11 +169,11 @@ TEST(BudgetFile, KeepsTestsThatShareItApartOrRefuses) {
 
 TEST(BudgetFile, NeedsARuleForEachRankAndARegionOnAny) {
   const fake::Job job(2, [](int rank) { fake::times(1 - rank, [] { fake::in_region("io", [] { fake::copy(); }); }); });
-  EXPECT_ERROR(checked("kbudget 1\n[rank=0]\ncopies() == 1", job),
+  EXPECT_ERROR(checked("kbudget 2\n[rank=0]\ncopies() == 1", job),
                "no rule for [backend=Serial kokkos=4.5 ranks=2 rank=1]");
   for (const std::string rule : {"copies().in(\"io\") == ", "copies().per(\"io\") == "}) {
-    std::string text = "kbudget 1\n" + rule;
-    text += "0\n[rank=0]\n" + rule;
+    std::string text = "kbudget 2\n" + rule;
+    text += "0\n[rank=0]\noverride " + rule;
     EXPECT_TRUE(checked(text + "1", job).holds());
     EXPECT_FALSE(checked(text + "2", job).holds());
   }

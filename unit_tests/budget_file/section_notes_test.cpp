@@ -11,7 +11,7 @@ namespace {
 std::string notes_for(const std::string& text, const detail::Tags& tags) {
   std::string out;
   for (const detail::Note& note :
-       notes_on_sections(detail::BudgetDocument::parse("kbudget 1\n" + text, "b"), {"Serial", "4.5.1", 1, tags})) {
+       notes_on_sections(detail::BudgetDocument::parse("kbudget 2\n" + text, "b"), {"Serial", "4.5.1", 1, tags})) {
     out += describe(note, 1) + "\n";
   }
   return out;
@@ -31,6 +31,6 @@ TEST(SectionNotes, NameNearMissesAndUnusedTags) {
 }
 
 TEST(SectionNotes, NameEveryCancelledRule) {
-  EXPECT_EQ(notes_for("copies() <= 0\nfences() == 0\n[ranks=1]\ncopies() >= 1", {}),
+  EXPECT_EQ(notes_for("copies() <= 0\nfences() == 0\n[ranks=1]\noverride copies() >= 1", {}),
             "b:2: copies() <= 0 was not checked, since b:5 overrides it\n");
 }

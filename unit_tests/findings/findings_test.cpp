@@ -23,7 +23,7 @@ TEST(Findings, GiveOnlyRulesThatTheRunMisses) {
     const Job job(2, work);
     for (const Finding& finding : examined.findings) {
       for (const Problem& problem : finding.problems) {
-        const auto document = BudgetDocument::parse("kbudget 1\n" + problem.rule + "\n", "rule");
+        const auto document = BudgetDocument::parse("kbudget 2\n" + problem.rule + "\n", "rule");
         const CheckResult result = judge(job, document.rules(Configuration::of(job, {})));
         EXPECT_EQ(result.rules.at(0).status, RuleResult::Status::missed) << problem.rule;
         ++rules;

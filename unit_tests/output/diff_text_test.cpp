@@ -5,5 +5,6 @@
 using namespace kbudget;
 
 TEST(DiffText, IsAsApproved) {
-  expect_approved("diff.txt", describe(detail::compare_counts(example_job(0), example_job(2), {})));
+  expect_approved("diff.txt",
+                  describe(detail::CountsDiffs{detail::compare_counts(example_job(0), example_job(2), {})}));
 }

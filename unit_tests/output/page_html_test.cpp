@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "output/check_page.hpp"
 #include "run_files/json_values.hpp"
 #include "support/approved.hpp"
 #include "support/expectations.hpp"
@@ -33,7 +34,9 @@ TEST(PageHtml, HasTheApprovedData) {
                               [&](int rank, const fake::Table& table) { profile.add(rank, table); });
   fake::Page page;
   page.add({}, &profile);
-  const fake::PageJson data = data_in(page.html("example", page.verdict_of_findings(), true));
+  std::vector<fake::ShownTest> shown(1);
+  shown[0].take(profile);
+  const fake::PageJson data = data_in(page.html("example", page_verdict(shown, ""), true));
   EXPECT_EQ(data["headline"], "4 findings");
   expect_approved("page.json", fake::lay_out(fake::Json::parse(data["tests"][0]["run"].dump())));
 }

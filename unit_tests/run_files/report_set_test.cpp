@@ -1,5 +1,6 @@
 #include "run_files/report_set.hpp"
 
+#include "run_files/report_folder.hpp"
 #include "support/expectations.hpp"
 #include "support/fake.hpp"
 #include "support/folder.hpp"
@@ -19,7 +20,7 @@ TEST(ReportSet, JudgesRanksThatCountedAlikeTogetherAndStillRefusesADamagedOne) {
   const Folder folder;
   for (int rank = 0; rank < 5; ++rank)
     folder.write("rank" + std::to_string(rank) + ".json", report_of_rank(rank, rank == 2 ? 3 : 1));
-  const detail::ReportSet reports(folder.path(), "", detail::IfSeveralJobs::refuse);
+  const detail::ReportSet reports(detail::find_jobs(folder.path()), folder.path(), "", detail::IfSeveralJobs::refuse);
   std::string groups;
   reports.for_each_alike([&](const detail::NumberSet& ranks, const detail::Table&) { groups += ranks.list() + ";"; });
   EXPECT_EQ(groups, "0-1,3-4;2;");

@@ -36,7 +36,7 @@ inline fake::Job example_job(int strays) {
 /// A result with a rule of each status.
 inline kbudget::detail::CheckResult example_result() {
   const fake::Job job = example_job(1);
-  const auto document = kbudget::detail::BudgetDocument::parse(R"(kbudget 1
+  const auto document = kbudget::detail::BudgetDocument::parse(R"(kbudget 2
 kernels() == 4
 copies().per("step") == 0
 mpi::sum(copies().bytes()) <= 1 KiB

@@ -38,8 +38,8 @@ inline HeldCounts built_with(const CountsSource& job, const std::string& backend
 inline Suite suite_of(const std::vector<std::pair<std::string, Job>>& tests, const std::string& backend = "Serial") {
   Suite suite;
   for (const auto& [name, job] : tests) {
-    suite.tests.push_back(
-        {name, job.size(), Extent::program, [run = built_with(job, backend)] { return std::vector{run}; }});
+    suite.tests.push_back({name, job.size(), Extent::program,
+                           [run = built_with(job, backend)] { return std::vector<CountedRun>{{run}}; }});
   }
   return suite;
 }

@@ -7,6 +7,7 @@
 #include "simulated_gpu/tracking/page_probe.hpp"
 #include "simulated_gpu/tracking/prebuilt_library.hpp"
 #include "simulated_gpu/tracking/programs.hpp"
+#include "support/folder.hpp"
 
 namespace programs {
 namespace {
@@ -82,6 +83,72 @@ TEST(Waste, IsARepeatedCopyButNotTheFirst) {
             }),
             0);
   EXPECT_EQ(upload_thrice([&] { Kokkos::parallel_for(1, KOKKOS_LAMBDA(int) { data(0) += 1; }); }), 0);
+}
+
+TEST(Waste, IsNotTheReadingBackOfACounterWhateverItHolds) {
+  for (const int size : {1, 1000}) {
+    const Kokkos::View<int*> counters("counters", static_cast<std::size_t>(size));
+    const auto found = Kokkos::create_mirror_view(counters);
+    const auto zeros = Kokkos::create_mirror(counters);
+    for (const int period : {1, 3, 100}) {
+      const Counts counts = run([&] {
+        for (int step = 1; step <= 6; ++step) {
+          Kokkos::parallel_for(
+              4, KOKKOS_LAMBDA(int i) {
+                const bool is_full = size == 1 && counters(0) > 100;
+                if (step % period == 0 && i == 2 && !is_full) Kokkos::atomic_inc(&counters(0));
+              });
+          Kokkos::deep_copy(found, counters);
+          EXPECT_EQ(found(0), step % period == 0 ? 1 : 0);
+          Kokkos::deep_copy(counters, zeros);
+        }
+      });
+      KBUDGET_EXPECT(counts, copies() == 12, copies().wasted() == 0);
+    }
+  }
+}
+
+TEST(Waste, MayGrowByChanceInARecordButNotMore) {
+  const Folder folder;
+  const DeviceView data("data", length);
+  const HostView mirror("mirror", length);
+  const auto simulate = [&](int unread_steps, bool reads_result) {
+    return check(run([&] {
+                   for (int step = 0; step < 100; ++step) {
+                     write_on_gpu(data);
+                     Kokkos::deep_copy(mirror, data);
+                     if (step >= unread_steps) sum_on_host(mirror);
+                   }
+                   const HostView result(Kokkos::view_alloc("result", Kokkos::WithoutInitializing), length);
+                   Kokkos::deep_copy(result, data);
+                   if (reads_result) sum_on_host(result);
+                 }),
+                 budget_file(folder / "b"));
+  };
+  setenv("KBUDGET_UPDATE", "1", 1);
+  EXPECT_TRUE(holds(simulate(30, true)));
+  unsetenv("KBUDGET_UPDATE");
+  EXPECT_TRUE(holds(simulate(40, true)));
+  EXPECT_HAS(miss(simulate(60, true)), "wasted write to \"mirror\"  30 -> 60");
+  EXPECT_HAS(miss(simulate(30, false)), "wasted write to \"result\"  0 -> 1");
+}
+
+TEST(Waste, IsASecondDownloadThatNoKernelCanHaveChanged) {
+  const DeviceView data("data", length);
+  const Kokkos::View<int*> flag("flag", 1);
+  const auto download_twice = [](const auto& view, const auto& between) {
+    const auto mirror = Kokkos::create_mirror_view(view);
+    return run([&] {
+      write_on_gpu(view);
+      for (int step = 0; step < 2; ++step) {
+        Kokkos::deep_copy(mirror, view);
+        sum_on_host(mirror);
+        between();
+      }
+    })[copies().wasted()];
+  };
+  EXPECT_EQ(download_twice(data, [&] { read_on_gpu(data); }), 1);
+  EXPECT_EQ(download_twice(flag, [&] { read_on_gpu(data); }), 1);
 }
 
 TEST(Waste, IsAnInitializationOrFillThatAKernelOverwrites) {

@@ -1,0 +1,56 @@
+#include "compare/hazard_places.hpp"
+
+#include <algorithm>
+
+#include "compare/line_finder.hpp"
+#include "stacks/stack_pair.hpp"
+
+namespace kbudget::detail {
+namespace {
+
+std::string function_of_use(const CallStack& stack, const CallPlace& line) {
+  if (line.file.empty()) return line.place;
+  const std::string named = named_function_in(stack, line.file);
+  return line.function.substr(0, line.function.rfind(": ") + 2) + (named.empty() ? "operator" : short_name(named));
+}
+
+}  // namespace
+
+bool HazardPlace::has_lines_of(const HazardPlace& other) const {
+  const auto lines = [](const HazardPlace& it) {
+    return std::tie(it.line.file, it.line.place, it.function, it.earlier.file, it.earlier.place, it.earlier_function);
+  };
+  return lines(*this) == lines(other);
+}
+
+std::vector<HazardPlace> hazard_places(const Table& table, RowIndex row) {
+  const Totals& totals = table.rows()[row].totals;
+  std::vector<HazardPlace> places;
+  std::int64_t left = totals.count;
+  const auto add = [&](const HazardPlace& place, std::int64_t hits) {
+    if (hits <= 0) return;
+    auto same = std::find_if(places.begin(), places.end(), [&](const auto& it) { return it.has_lines_of(place); });
+    if (same == places.end()) same = places.insert(same, place);
+    same->line.hits += hits;
+    left -= hits;
+  };
+  LineFinder finder;
+  for (const Site& site : totals.sites) {
+    const auto [own, earlier] = split_stacks(*site.stack);
+    const CallPlace& line = finder.line_of(own);
+    const CallPlace& earlier_line = finder.line_of(earlier);
+    add({row, line, earlier_line, function_of_use(own, line), function_of_use(earlier, earlier_line)},
+        std::min(site.hits, left));
+  }
+  add({row, {}, {}}, left);
+  return places;
+}
+
+std::int64_t count_places(const std::vector<HazardPlace>& places) {
+  std::int64_t distinct = 0;
+  for (auto place = places.begin(); place != places.end(); ++place)
+    distinct += std::none_of(places.begin(), place, [&](const auto& it) { return it.has_lines_of(*place); }) ? 1 : 0;
+  return distinct;
+}
+
+}  // namespace kbudget::detail

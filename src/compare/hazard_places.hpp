@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "check/change.hpp"
+#include "model/table.hpp"
+
+namespace kbudget::detail {
+
+/// The hazards of one row of a table that have the same two lines.
+struct HazardPlace {
+  RowIndex row = 0;
+  CallPlace line;  ///< With their number as its hits.
+  CallPlace earlier;
+  /// "cg.cpp: solve", in the form that depends least on the compiler and its flags: a lambda goes by the function of
+  /// its file that called it. Without debug information, the place. Likewise the next.
+  std::string function{};
+  std::string earlier_function{};
+
+  [[nodiscard]] bool has_lines_of(const HazardPlace& other) const;
+};
+
+/// Their hits add up to the row's count; those of unknown lines have no place.
+std::vector<HazardPlace> hazard_places(const Table& table, RowIndex row);
+
+/// How many pairs of lines there are among these.
+std::int64_t count_places(const std::vector<HazardPlace>& places);
+
+}  // namespace kbudget::detail

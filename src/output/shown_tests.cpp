@@ -1,0 +1,109 @@
+#include "output/shown_tests.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "findings/findings.hpp"
+#include "output/findings_text.hpp"
+#include "util/columns.hpp"
+#include "util/text.hpp"
+
+namespace kbudget::detail {
+namespace {
+
+using Tests = std::vector<const ShownTest*>;
+
+std::string title_of(const ShownTest& test) {
+  return "test " + quote(test.name) + (test.ranks > 1 ? " on " + count_of(test.ranks, "rank") : "") +
+         (test.times > 1 ? ", " + count_of(test.times, "run") + " together" : "");
+}
+
+// A hazard or a fault is never cut off.
+std::string describe_each(const Tests& tests, std::size_t top) {
+  constexpr std::size_t most_with_costs = 10;
+  std::string out;
+  std::size_t with_costs = 0;
+  for (const ShownTest* test : tests) {
+    if (!test->fault.empty()) out += title_of(*test) + " cannot be trusted: " + printable(test->fault) + "\n\n";
+    if (!test->profile || test->findings == 0) continue;
+    if (!test->has_hazards() && ++with_costs > std::max(top, most_with_costs)) continue;
+    const LineIndex index(test->profile->run());
+    out += "Findings in " + title_of(*test) + "\n" +
+           list_findings(find_problems(index, test->profile->selected()), index, top) + "\n";
+  }
+  return out;
+}
+
+std::string tabulate_tests(const Tests& tests, std::size_t top) {
+  constexpr std::size_t most_tests = 50;
+  constexpr std::size_t widest = 100;
+  const std::size_t listed = std::min(tests.size(), std::max(top, most_tests));
+  Columns columns("lrrrrrr");
+  columns.add({"test (all ranks)", "ranks", "findings", "copies", "fences", "kernels", "allocs"});
+  for (std::size_t i = 0; i < listed; ++i) {
+    const ShownTest& test = *tests[i];
+    std::vector<std::string> cells = {printable(test.name), std::to_string(test.ranks),
+                                      test.fault.empty() ? "skipped" : "unknown"};
+    if (test.profile) cells.back() = std::to_string(test.findings);
+    for (const Figure figure : {copies_figure, fences_figure, kernels_figure, allocations_figure})
+      cells.push_back(test.profile ? std::to_string(test.profile->region(top_level).inclusive[figure].total()) : "");
+    columns.add(std::move(cells));
+  }
+  if (listed < tests.size())
+    columns.add_note("... and " + std::to_string(tests.size() - listed) + " more; --top " +
+                     std::to_string(tests.size()) + " lists them all");
+  return columns.text(0, widest);
+}
+
+std::string describe_shared_blind_spots(const Tests& tests) {
+  std::map<std::string, Tests> by_text;
+  for (const ShownTest* test : tests) {
+    if (!test->blind_spots.empty()) by_text[test->blind_spots].push_back(test);
+  }
+  std::string out;
+  for (const auto& [text, having] : by_text) {
+    out += "note: test " + quote(having[0]->name) +
+           (having.size() > 1 ? " and " + std::to_string(having.size() - 1) + " more: " : ": ") + text + "\n";
+  }
+  return out;
+}
+
+}  // namespace
+
+void ShownTest::take(Profile of_run) {
+  const Profile& own = profile.emplace(std::move(of_run));
+  const LineIndex index(own.run());
+  const std::vector<Finding> found = find_problems(index, own.selected());
+  findings = static_cast<std::int64_t>(found.size());
+  if (!found.empty()) gravest = found[0].problems[0].traits().severity;
+  blind_spots = describe_blind_spots(index, own.selected());
+}
+
+std::string headline(const std::vector<ShownTest>& tests) {
+  std::vector<std::string> parts;
+  const auto add = [&](const char* words, const auto& is_one) {
+    if (const auto count = std::count_if(tests.begin(), tests.end(), is_one); count > 0)
+      parts.push_back(std::to_string(count) + words);
+  };
+  add(" with hazards", [](const ShownTest& it) { return it.has_hazards(); });
+  add(" that cannot be trusted", [](const ShownTest& it) { return !it.fault.empty(); });
+  add(" with advice", [](const ShownTest& it) { return it.findings > 0 && !it.has_hazards(); });
+  add(" with no findings", [](const ShownTest& it) { return it.profile && it.findings == 0; });
+  add(" skipped", [](const ShownTest& it) { return !it.profile && it.fault.empty(); });
+  return count_of(static_cast<std::int64_t>(tests.size()), "test") + ": " + join(parts, ", ");
+}
+
+std::string describe_tests(const std::vector<ShownTest>& tests, std::size_t top) {
+  Tests in_order(tests.size());
+  std::transform(tests.begin(), tests.end(), in_order.begin(), [](const ShownTest& it) { return &it; });
+  const auto urgency = [](const ShownTest* it) {
+    return std::tuple(!it->has_hazards(), it->fault.empty(), it->gravest, it->findings == 0);
+  };
+  std::stable_sort(in_order.begin(), in_order.end(),
+                   [&](const ShownTest* a, const ShownTest* b) { return urgency(a) < urgency(b); });
+  return describe_each(in_order, top) + tabulate_tests(in_order, top) + describe_shared_blind_spots(in_order) +
+         headline(tests) + "\n";
+}
+
+}  // namespace kbudget::detail
