@@ -36,7 +36,7 @@ void read_use(Scanner& scanner, HazardUse& use, std::string& function) {
 
 std::string write_accepted_hazard(const RowKey& hazard) {
   const auto& [uses, function, earlier_function] = *hazard.hazard;
-  const std::string text =
+  std::string text =
       std::string(hazard_kinds[uses.kind].name) + " on " + quote(hazard.label) + ": " + use_text(uses.use, function);
   if (uses.earlier == HazardUse() && earlier_function.empty()) return text;
   return text + ", after " + use_text(uses.earlier, earlier_function);

@@ -138,14 +138,14 @@ std::set<std::string> Section::selector_keys() const {
   return keys;
 }
 
-BudgetDocument BudgetDocument::parse(std::string text, std::string name) {
+BudgetDocument BudgetDocument::parse_as_written(std::string text, std::string name) {
   BudgetDocument document{std::move(name), std::move(text)};
   Scanner scanner(document.text, document.name);
   if (const std::size_t marker = document.text.find("\n<<<<<<< "); marker != std::string::npos) {
     scanner.fail(marker + 1,
                  "this is a merge conflict; resolve it, and inside the record just keep either side and run --update");
   }
-  const std::int64_t version = read_version(scanner, document);
+  document.version = read_version(scanner, document);
   for (document.record_begin = scanner.position(); !scanner.at_end() && !scanner.sees("end");
        document.record_begin = scanner.position()) {
     if (scanner.accept("record")) {
@@ -160,11 +160,16 @@ BudgetDocument BudgetDocument::parse(std::string text, std::string name) {
       document.sections.back().rules.push_back(read_rule(scanner, document.sections.back()));
     }
   }
-  read_end(scanner, version);
+  read_end(scanner, document.version);
   for (auto it = scanner.comments().lower_bound(document.record_begin); it != scanner.comments().end(); ++it) {
     document.comments_in_record.emplace_back(it->second);
   }
-  if (version == 1) return converted_from_version_one(document);
+  return document;
+}
+
+BudgetDocument BudgetDocument::parse(std::string text, std::string name) {
+  BudgetDocument document = parse_as_written(std::move(text), std::move(name));
+  if (document.version == 1) return converted_from_version_one(document);
   return document;
 }
 

@@ -45,6 +45,7 @@ struct BudgetDocument {
 
   std::string name;
   std::string text;
+  std::int64_t version = format_version;
   bool is_about_whole_programs = false;  ///< Then its rules count all GoogleTest cases of a program together.
   std::vector<Section> sections{};
   std::vector<Query> ignored{};
@@ -53,7 +54,9 @@ struct BudgetDocument {
   std::size_t record_begin = 0;  ///< Where people's part ends.
   std::vector<std::string> comments_in_record{};
 
-  /// Converts a file of version 1. Throws `Error` with the line and column.
+  /// Throws `Error` with the line and column.
+  static BudgetDocument parse_as_written(std::string text, std::string name);
+  /// The same, but converts a file of version 1.
   static BudgetDocument parse(std::string text, std::string name);
   /// The same, but a text with nothing in it but comments is a new file.
   static BudgetDocument parse_or_start(std::string text, std::string name);

@@ -103,6 +103,7 @@ std::vector<UnknownTest> unknown_tests(const BudgetDocument& document, const Sui
                                        const ConfigurationsByTest& reported, const ConfigurationsByTest& missing) {
   std::vector<std::string> known;
   std::vector<Configuration> configurations;
+  known.reserve(run.suite.tests.size());
   for (const SuiteTest& test : run.suite.tests) known.push_back(test.name);
   for (const auto& [name, record] : document.record.tests) {
     if (!name.empty() && (run.is_subset || missing.count(name) == 0)) known.push_back(name);

@@ -18,7 +18,7 @@ BudgetDocument converted_from_version_one(const BudgetDocument& old) {
         put_before(written.whole, "override ");
     }
   }
-  BudgetDocument document = BudgetDocument::parse(edited(old.text, edits), old.name);
+  BudgetDocument document = BudgetDocument::parse_as_written(edited(old.text, edits), old.name);
   // The others cancel nothing, but two of them that disagree are an error too.
   for (auto section = document.sections.begin() + 1; section != document.sections.end(); ++section) {
     for (WrittenRule& written : section->rules) written.overrides = true;

@@ -25,11 +25,12 @@ Reported load_newest(const std::string& folder) {
 
 // A lone program is a suite of one test.
 Suite as_suite(const Reported& reported) {
-  if (reported.suite) return *reported.suite;
-  const std::string& first = reported.program.value().files().front();
-  return {{{find_jobs(first).begin()->second.front().header.test, reported.program->size(), Extent::program,
-            [&reported] { return std::vector<CountedRun>{{HeldCounts(*reported.program)}}; }}},
-          1};
+  if (reported.suite || !reported.program) return reported.suite.value_or(Suite());
+  const ReportSet& program = *reported.program;
+  const std::string name = find_jobs(program.files().front()).begin()->second.front().header.test;
+  return {
+      {{name, program.size(), Extent::program, [&program] { return std::vector<CountedRun>{{HeldCounts(program)}}; }}},
+      1};
 }
 
 CountsDiffs compare_reported(const Reported& before, const Reported& after, const std::optional<Query>& select) {

@@ -129,17 +129,17 @@ ExitCode show(const Reported& reported, const ShowOptions& options, const std::s
       reported.suite ? shown_tests(*reported.suite, options, empty) : std::vector<ShownTest>();
   const bool has_faults =
       std::any_of(tests.begin(), tests.end(), [](const ShownTest& it) { return !it.fault.empty(); });
-  std::vector<ShownTest> program;
-  if (reported.program && !options.test && !has_faults)
-    program.push_back(shown_program(*reported.program, options, empty));
-  const Profile* const whole = program.empty() ? nullptr : &program[0].profile.value();
+  ShownTest program;
+  if (reported.program && !options.test && !has_faults) program = shown_program(*reported.program, options, empty);
+  const Profile* const whole = program.profile ? &*program.profile : nullptr;
   if (options.json) {
     std::cout << profiles_to_json(whole, tests, reported.failure, options.top.value_or(without_limit),
                                   options.depth.value_or(without_limit));
   } else {
     std::cout << reported.cpu_build_line() + text_of(tests, whole, options);
   }
-  if (!options.page.path.empty()) write_page(options, title, tests.empty() ? program : tests, reported.failure);
+  if (!options.page.path.empty())
+    write_page(options, title, tests.empty() ? std::vector{program} : tests, reported.failure);
   if (options.rank) print_note("only rank " + std::to_string(*options.rank) + " is shown");
   if (!reported.failure.empty()) throw Untrustworthy(reported.failure);
   return has_faults ? ExitCode::untrustworthy : ExitCode::holds;

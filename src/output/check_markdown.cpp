@@ -75,8 +75,9 @@ std::string table_of(const CheckResults& results, bool holding) {
     const std::string test = result.test.empty() ? "" : code_cell(printable(result.test));
     const auto add = [&](bool holds, const std::string& budget, const std::string& finding) {
       if (holds != holding) return;
-      rows.add((holding ? "| holds | " : "| **missed** | ") + (names_tests ? test + " | " : "") + budget + " | " +
-               code_cell(finding) + " |");
+      std::vector<std::string> cells = {holding ? "holds" : "**missed**", test, budget, code_cell(finding)};
+      if (!names_tests) cells.erase(cells.begin() + 1);
+      rows.add("| " + join(cells, " | ") + " |");
     };
     if (names_tests && !result.faults.empty()) add(false, "the run", headline(result));
     for (const RecordResult& record : result.records) {

@@ -68,6 +68,10 @@ std::string describe_miss(const RuleResult& result, std::int64_t ranks) {
 
 }  // namespace
 
+std::string describe_test(const std::string& name, std::int64_t ranks) {
+  return "test " + quote(name) + (ranks > 1 ? " on " + count_of(ranks, "rank") : "");
+}
+
 std::string describe_finding(const RuleResult& result, std::int64_t ranks) {
   switch (result.status) {
     case Status::unanswerable: return describe_reasons(result.problems, ranks, "; ");
@@ -201,7 +205,7 @@ std::string describe(const CheckResults& results) {
   std::string out;
   std::map<std::string, std::vector<std::string>> tests_by_note;
   for (const CheckResult& result : results) {
-    if (!result.holds() && !result.test.empty()) out += "test " + quote(result.test) + "\n";
+    if (!result.holds() && !result.test.empty()) out += describe_test(result.test, result.ranks) + "\n";
     for (const std::string& line : split(describe_failures(result), '\n'))
       out += (result.test.empty() ? "" : "  ") + line + "\n";
     for (const std::string& note : describe_notes(result)) tests_by_note[note].push_back(result.test);

@@ -9,6 +9,9 @@
 
 namespace kbudget::detail {
 
+/// `test "solver" on 2 ranks`, since one name may run on several numbers of them.
+std::string describe_test(const std::string& name, std::int64_t ranks);
+
 /// "counted 11 on rank 2 (ranks 0-1, 3 hold)". `ranks` is how many the check had.
 std::string describe_finding(const RuleResult& result, std::int64_t ranks);
 /// The rule, the finding and the rows behind it, each line ended.

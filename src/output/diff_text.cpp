@@ -4,6 +4,7 @@
 #include <set>
 
 #include "output/change_text.hpp"
+#include "output/check_text.hpp"
 #include "output/note_text.hpp"
 #include "util/text.hpp"
 
@@ -57,7 +58,7 @@ std::string describe(const CountsDiffs& diffs) {
   std::string out;
   std::set<std::string> notes;
   for (const CountsDiff& diff : diffs) {
-    if (!diff.is_empty() && !diff.test.empty()) out += "test " + quote(diff.test) + "\n";
+    if (!diff.is_empty() && !diff.test.empty()) out += describe_test(diff.test, diff.ranks_after) + "\n";
     for (const std::string& line : split(describe_differences(diff), '\n'))
       out += (diff.test.empty() ? "" : "  ") + line + "\n";
     for (const std::string& note : describe_notes(diff))

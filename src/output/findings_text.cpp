@@ -79,7 +79,7 @@ std::string describe(const LineCost& cost) {
 std::string describe_blind_spots(const LineIndex& index, const Query* select) {
   const std::size_t hidden =
       select == nullptr ? 0 : find_only_hazards(index).size() - find_only_hazards(index, select).size();
-  const std::string unseen = describe_unseen(index.run());
+  std::string unseen = describe_unseen(index.run());
   if (hidden == 0) return unseen;
   return "the selector leaves out the hazards of " + count_of(static_cast<std::int64_t>(hidden), "line") +
          (unseen.empty() ? "" : "; " + unseen);

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "findings/findings.hpp"
+#include "output/check_text.hpp"
 #include "output/findings_text.hpp"
 #include "util/columns.hpp"
 #include "util/text.hpp"
@@ -15,7 +16,7 @@ namespace {
 using Tests = std::vector<const ShownTest*>;
 
 std::string title_of(const ShownTest& test) {
-  return "test " + quote(test.name) + (test.ranks > 1 ? " on " + count_of(test.ranks, "rank") : "") +
+  return describe_test(test.name, test.ranks) +
          (test.times > 1 ? ", " + count_of(test.times, "run") + " together" : "");
 }
 

@@ -18,7 +18,7 @@ TEST(CheckMarkdown, StaysUnderOneMebibyteAndCountsTheRest) {
   results[0].test = std::string(400'000, '`');
   const std::string text = detail::to_markdown(results, "b");
   EXPECT_LT(text.size(), 1U << 20U);
-  std::int64_t listed = 0;
+  int listed = 0;
   for (std::size_t at = 0; (at = text.find("| **missed** |", at)) != std::string::npos; ++at) ++listed;
   EXPECT_GT(listed, 1000);
   EXPECT_HAS(text, "... and " + std::to_string((5 * 2'000) - listed) + " more missed budgets");
