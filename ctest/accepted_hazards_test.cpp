@@ -67,6 +67,15 @@ TEST_F(AcceptedHazards, HideNoneOnAnotherRankThatCountsAlike) {
              line("peek") + ": new, on rank 1");
 }
 
+TEST_F(AcceptedHazards, GoByAsMuchOfTheirFunctionsNamesAsBothBuildsTell) {
+  run(0, check("stepper_on_gpu 3 probe", "--update --accept-hazards"));
+  EXPECT_HAS(folder.read("b"), "\"stepper.cpp: Probe::read\"");
+  run(0, check("stepper_moved_on_gpu 3 probe"));
+  run(1, check("stepper_on_gpu 3 other_probe"));
+  run(0, "sed -i s/Probe::read/read/ b && " + check("stepper_on_gpu 3 probe"));
+  run(1, "sed -i s/stepper.cpp:.read/other.cpp:\\ read/ b && " + check("stepper_on_gpu 3 probe"));
+}
+
 TEST_F(AcceptedHazards, MayNotBecomeMoreFrequent) {
   accept_race();
   run(0, "sed -i 's/30 times/29 times/' b");
@@ -94,7 +103,7 @@ TEST_F(AcceptedHazards, OfVersionTwoAreKeptAndDoNotGrow) {
   const std::string twelve = "stepper_on_gpu 12 no_fence_before_send";
   run(0, "sed '1a ignore mpi_calls()' $SOURCE/ctest/fixtures/format2.budget > b && " + check(twelve));
   for (const char* options : {"", "--update"}) EXPECT_HAS(run(1, check(twelve + " peek", options)), line("peek"));
-  run(0, check(twelve) + " && " + check(twelve, "--update"));
+  EXPECT_HAS(run(0, check(twelve) + " && " + check(twelve, "--update")), "accepted race on \"field\"");
   run(1, check(twelve + " no_send peek"));
 }
 
@@ -115,7 +124,10 @@ TEST_F(AcceptedHazards, AreNotMistakenForThoseThatNothingChecks) {
   }
   folder.write("b", "kbudget 2\nignore hazards()\n");
   EXPECT_HAS(run(0, check(racing, "--update --mpi-calls")), "hazards that were not checked");
-  EXPECT_HAS(run(0, "rm b; " + check("$MPIRUN 2 " + racing, "--update")), "not all hazards could be seen");
+  for (const std::string launcher : {"", "$MPIRUN 2 "})
+    EXPECT_HAS(run(0, "rm b; " + check(launcher + racing, "--update")), "hold; not all hazards could be seen");
+  EXPECT_HAS(run(0, "kbudget run -o r -- " + racing), "MPI calls were not observed");
+  EXPECT_HAS(run(0, "kbudget check --reports r"), "holds; not all hazards could be seen");
 }
 
 using GateWithNoFile = Stepper;
@@ -132,6 +144,13 @@ TEST_F(GateWithNoFile, FailsOnAnyHazardAndObservesMpi) {
   EXPECT_HAS(suite, "hazard check: 1 of 2 tests failed");
   EXPECT_HAS(run(3, "kbudget check -- sh -c 'stepper_on_gpu 3 host_read; false'"), line("host_read"));
   EXPECT_EQ(run(0, "ls -A"), "r\nr.json\n");
+}
+
+TEST_F(GateWithNoFile, SeesATestThatHasAGateOfItsOwn) {
+  folder.write("b", "kbudget 2\nkernels() >= 0\n");
+  const std::string suite = " -- sh -c 'stepper_on_gpu 2 && kbudget check b -- $MPIRUN 2 stepper_on_gpu 3 host_read'";
+  EXPECT_HAS(run(1, "kbudget check" + suite), "test \"stepper_on_gpu 3 host_read\" on 2 ranks\n  hazards() == 0");
+  EXPECT_HAS(run(0, "kbudget run --trace t.json" + suite), "2 tests: 1 with hazards");
 }
 
 TEST_F(GateWithNoFile, NeverPassesWhatItCouldNotSee) {

@@ -289,6 +289,11 @@ TEST_F(Gate, NeverTakesOlderReportsForThoseOfARunThatFailed) {
       EXPECT_HAS(run(3, std::string("kbudget ") + later), cause);
     run(0, "kbudget run -o r -- workload start && kbudget diff good r && kbudget show r");
   }
+  for (const std::string mistake : {"run --trap bogus", "run --tarp", "check missing"}) {
+    run(2, "kbudget run -o r -- workload start && kbudget " + mistake + " -o r -- workload start");
+    EXPECT_HAS(run(3, "kbudget diff good r"), "did not start its command, says r/");
+    run(0, "rm r/*.failed && kbudget diff good r");
+  }
 }
 
 TEST_F(Gate, RefusesAFileThatWasCutOff) {

@@ -51,10 +51,11 @@ TEST_F(StoredFormats, OfVersionTwoKeepAcceptingTheirHazards) {
   EXPECT_HAS(out, "b: 23 budgets hold, with 1 accepted hazard");
   EXPECT_HAS(out, "accepts hazards on \"field\" by their number alone");
   EXPECT_HAS(run(0, "kbudget show $SOURCE/ctest/fixtures/format2_ranks"), "race, 24 times on ranks 0-1");
-  EXPECT_HAS(run(0, check + " --update"), "accepted race on \"field\"");
-  for (const char* kept :
-       {"# Every later release must read this file as it is.\n", "\noverride kernels()", "only [ranks=1]\n",
-        "hazard on \"field\" 12 (12 steps of 1)", "only [ranks=2]\naccept race"}) {
+  // The program is gone, so the functions of its hazards are unknown.
+  EXPECT_HAS(run(2, check + " --update --accept-hazards"), "cannot be told from other hazards");
+  run(0, check + " --update");
+  for (const char* kept : {"# Every later release must read this file as it is.\n", "\noverride kernels()",
+                           "ranks=1] with mpi_calls with hazards", "hazard on \"field\" 12 (12 steps of 1)"}) {
     EXPECT_HAS(folder.read("b"), kept);
   }
   run(0, check);

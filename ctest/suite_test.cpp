@@ -114,7 +114,7 @@ TEST_F(SuiteGate, AppliesRulesToEachTestAndLeavesOutThoseIgnored) {
   EXPECT_HAS(out, "1 of 3 tests failed");
   EXPECT_HAS(run(3, "kbudget check b --update" + script), "ignore tests");
   folder.write("b", rules + "ignore tests \"kill$\"\n[test=\"workload kernel:k\"]\nkernels() == 1\n");
-  EXPECT_HAS(run(0, "kbudget check b" + script), "2 budgets hold in 2 tests");
+  EXPECT_HAS(run(0, "kbudget check b" + script), "2 budgets hold in 2 tests; some tests are ignored");
   folder.write("b", rules + "ignore tests \"kill$\"\nfences().in(\"typo\") == 0\n");
   EXPECT_HAS(run(1, "kbudget check b" + script), "\"typo\" was never entered");
 }

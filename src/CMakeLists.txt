@@ -147,7 +147,7 @@ endif()
 if(KBUDGET_HAVE_COMMAND)
   # An archive, so that the tool and the command each take only what they use.
   add_library(kbudget_reports STATIC
-    util/ctest_process.cpp util/json_text.cpp run_files/job_failures.cpp
+    util/ctest_process.cpp util/json_text.cpp run_files/inner_job.cpp run_files/job_failures.cpp
     run_files/checksum.cpp run_files/job_reports.cpp run_files/report_reader.cpp run_files/report_set.cpp
     run_files/report_folder.cpp run_files/report_writer.cpp run_files/suite_reports.cpp run_files/stored_cause.cpp
     output/check_json.cpp output/check_junit.cpp output/check_markdown.cpp output/findings_json.cpp output/findings_text.cpp

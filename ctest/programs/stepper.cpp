@@ -18,6 +18,14 @@ using Changes = std::set<std::string>;
 
 double total = 0;
 
+struct Probe {
+  static void read(const Field& field) { total += field.data()[1]; }
+};
+
+struct OtherProbe {
+  static void read(const Field& field) { total -= field.data()[1]; }
+};
+
 void peek(const Field& field) {
   double copy = 0;
   MPI_Allreduce(field.data(), &copy, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);  // peek
@@ -33,6 +41,8 @@ void exchange(const Field& field, const Changes& changes) {
   }
   const auto read = [&] { total += field.data()[0]; };  // host_read
   if (changes.count("host_read") != 0) read();
+  if (changes.count("probe") != 0) Probe::read(field);
+  if (changes.count("other_probe") != 0) OtherProbe::read(field);
   if (changes.count("peek") != 0) peek(field);
   if (changes.count("no_send") != 0) return;
   MPI_Allreduce(field.data(), &sum, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);  // send

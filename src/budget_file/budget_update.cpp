@@ -151,8 +151,8 @@ ConfigurationRows BudgetUpdate::rows_of(const TestRun& run, const Configuration&
       }
       if (std::none_of(summary.begin(), summary.end(), [](const auto& it) { return it.first.is_hazard(); })) return;
       const Expectation none;
-      HazardsToRecord own = hazards_to_record(table, summary, accepted ? (*accepted)(alike.front()) : none,
-                                              {document_.ignored}, new_hazards_);
+      HazardsToRecord own =
+          hazards_to_record(table, accepted ? (*accepted)(alike.front()) : none, {document_.ignored}, new_hazards_);
       for (const auto& it : own.rows) add(it.first, it.second.amount, [&] { return it.second.calls; });
       hazards.unlike_record.merge(own.unlike_record);
       hazards.added.merge(own.added);

@@ -18,9 +18,10 @@ struct HazardsToRecord {
   std::set<RowKey> added;          ///< Those of them that are in `rows` as the run has them.
 };
 
-/// `summary` is of `table`, and `old` what the record so far asks of that rank. An accepted hazard gets its new count.
-/// Where `old` accepts any hazard on a View and the run stays within that, the run's hazards take its place.
-HazardsToRecord hazards_to_record(const Table& table, const RunSummary& summary, const Expectation& old,
-                                  const SummaryOptions& options, NewHazards new_hazards);
+/// `old` is what the record so far asks of that rank. An accepted hazard gets its new count. Where `old` accepts any
+/// hazard on a View and the run stays within that, the run's hazards take its place. Throws `Error` if one that is to
+/// be accepted has no line.
+HazardsToRecord hazards_to_record(const Table& table, const Expectation& old, SummaryOptions options,
+                                  NewHazards new_hazards);
 
 }  // namespace kbudget::detail

@@ -122,8 +122,12 @@ CheckResults check_suite(const BudgetDocument& document, const SuiteRun& run) {
   ConfigurationsByTest reported;
   std::set<std::string> excused;
   std::int64_t left_out = 0;
+  std::int64_t ignored = 0;
   for (const SuiteTest& test : run.suite.tests) {
-    if (document.ignores_test(test.name)) continue;
+    if (document.ignores_test(test.name)) {
+      ++ignored;
+      continue;
+    }
     if (test.extent == Extent::skipped_case) {
       results.push_back({test.ranks, {}, {}, {{Note::Topic::skipped}}, {}, test.name});
       excused.insert(test.name);
@@ -152,6 +156,7 @@ CheckResults check_suite(const BudgetDocument& document, const SuiteRun& run) {
       results.push_back({configurations[0].ranks, {}, {}, {}, {{RecordResult::Status::not_reported, origin}}, name});
     }
   }
+  if (ignored > 0) whole.notes.push_back({Note::Topic::ignored_tests, {count_of(ignored, "test")}});
   if (left_out > 0) whole.notes.push_back({Note::Topic::subset, {count_of(left_out, "recorded test")}});
   const auto is_unchecked = [](const CheckResult& it) { return it.is_unchecked(); };
   if (whole.holds() && std::all_of(results.begin(), results.end(), is_unchecked))

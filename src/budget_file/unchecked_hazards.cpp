@@ -15,6 +15,11 @@ void UncheckedHazards::add(const NumberSet& alike, const Table& table, const std
       (were_recorded || tracking != MemoryTracking::no_simulated_gpu))
     why_untracked_.insert(problem_with_tracking({SelectorKind::hazards}, tracking));
   if (tracking == MemoryTracking::no_simulated_gpu) return;
+  const auto is_on_hazards = [](const Rule& rule) { return rule.query.subject == SelectorKind::hazards; };
+  if (tracking == MemoryTracking::on && table.run.missed_mpi_calls &&
+      (ignored != nullptr || std::any_of(rules.begin(), rules.end(), is_on_hazards))) {
+    why_untracked_.insert(problem_with_tracking({SelectorKind::hazards}, MemoryTracking::without_mpi_calls));
+  }
   Matcher matcher(table);
   for (const Cell& cell : matcher.cells({SelectorKind::hazards})) {
     const auto selects = [&](const Query& query) { return matcher.selects(query, cell.row); };

@@ -40,6 +40,8 @@ struct Note {
     part_of_a_sum,        ///< None.
     updated,              ///< None.
     chosen_job,           ///< Which it is, in words.
+    waste_by_chance,      ///< None.
+    ignored_tests,        ///< How many.
     missing_lines,        ///< How to get them.
   };
 

@@ -126,6 +126,7 @@ ExitCode check_command(const CheckOptions& options) {
   try {
     if (options.run.command.empty() == options.reports.empty())
       throw Error("give either --reports DIR, or a command after --");
+    claim_folder(options.run);
     const Gate gate = Gate::parse(options.gate, options.run.mpi_calls);
     RunOptions run = run_options_for(gate, options.run);
     if (options.reports.empty() && run.folder.empty()) run.folder = scratch.emplace().path();

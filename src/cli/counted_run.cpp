@@ -13,6 +13,7 @@
 #include "probes/hardware_counters.hpp"
 #include "probes/trap_options.hpp"
 #include "query/selector_parser.hpp"
+#include "run_files/inner_job.hpp"
 #include "run_files/job_failures.hpp"
 #include "run_files/report_folder.hpp"
 #include "util/clock.hpp"
@@ -65,6 +66,7 @@ Variables counting_variables(const RunOptions& options, const std::string& job) 
                          {"KBUDGET_MPI_CALLS", options.mpi_calls ? "on" : "off"},
                          {"KBUDGET_REPORT_DIR", fs::absolute(options.folder).string()},
                          {"KBUDGET_JOB", job},
+                         {"KBUDGET_OUTER_JOB", job},
                          {"KBUDGET_SUITE", options.counts_cases ? "on" : "off"},
                          {"KBUDGET_TIME", options.time ? "host" : "off"},
                          {"KBUDGET_TRAP", options.trap},
@@ -90,7 +92,7 @@ void merge_traces(const FinishedRun& run, const std::string& path) {
   std::vector<std::string> parts;
   std::string events;
   for (const auto& [report, header] : reports) {
-    if (!header.complete) continue;
+    if (!header.complete || ends_with(fs::path(report).stem().string(), inner_report_mark)) continue;
     parts.push_back(fs::path(report).replace_extension(".trace"));
     for (const std::string& event : split(read_file(parts.back(), std::numeric_limits<std::size_t>::max()), '\n')) {
       events += (events.empty() ? "" : ",\n") + event;
@@ -121,8 +123,16 @@ std::string cmake_argument() {
   return "-DCMAKE_PROJECT_INCLUDE=" + file;
 }
 
+void claim_folder(const RunOptions& options) {
+  std::error_code ignored;
+  if (fs::is_directory(options.folder, ignored))
+    store_failure(options.folder, options.job, "kbudget did not start its command");
+}
+
 FinishedRun run_counted(const RunOptions& options) {
-  FinishedRun run{options.folder, new_job_name(), ""};
+  FinishedRun run{options.folder, options.job, ""};
+  const std::string outer_job = environment("KBUDGET_OUTER_JOB");
+  const std::string outer_folder = environment("KBUDGET_REPORT_DIR");
   const Variables variables = counting_variables(options, run.job);
   store_failure(run.folder, run.job, quote(options.command[0]) + " has not finished");
   try {
@@ -132,6 +142,7 @@ FinishedRun run_counted(const RunOptions& options) {
     run.failure = error.what();
   }
   store_failure(run.folder, run.job, run.failure);
+  if (!outer_job.empty() && !outer_folder.empty()) copy_to_outer_job(run.folder, run.job, outer_folder, outer_job);
   return run;
 }
 

@@ -5,12 +5,14 @@
 
 #include "cli/child.hpp"
 #include "cli/reported.hpp"
+#include "run_files/job_failures.hpp"
 
 namespace kbudget::detail {
 
 struct RunOptions {
   std::vector<std::string> command;
   std::string folder;
+  std::string job = new_job_name();
   bool mpi_calls = false;
   bool time = false;
   bool time_fenced = false;
@@ -35,7 +37,11 @@ std::string cmake_argument();
 /// What makes the programs of a command count as `options` say. Throws `Error` for bad options.
 Variables counting_variables(const RunOptions& options, const std::string& job);
 
-/// Runs the command with the tool loaded. Bad options throw before it starts.
+/// Keeps the older reports in the folder, if it is there, from standing for this run should it never start.
+void claim_folder(const RunOptions& options);
+
+/// Runs the command with the tool loaded. Bad options throw before it starts. If another kbudget has started this one,
+/// it gets the reports too.
 FinishedRun run_counted(const RunOptions& options);
 
 /// Joins the parts of a trace that the run's processes wrote into one file.

@@ -12,6 +12,8 @@
 namespace kbudget::detail {
 namespace {
 
+constexpr const char* usual_report_folder = "kbudget-reports";
+
 struct Options {
   CheckOptions check;
   RunOptions run;
@@ -98,7 +100,7 @@ CLI::App* add_check(CLI::App& parent, Options& options) {
 
 CLI::App* add_run(CLI::App& parent, Options& options) {
   RunOptions& run = options.run;
-  run.folder = "kbudget-reports";
+  run.folder = usual_report_folder;
   CLI::App* app =
       parent.add_subcommand("run", "Count a program or a test suite, keep one report for each process, and show them");
   app->add_option("-o,--output", run.folder, "The folder for the reports")->type_name("DIR")->capture_default_str();
@@ -144,6 +146,8 @@ CLI::App* add_diff(CLI::App& parent, Options& options) {
 // The real parser stops at the first mistake, so this one knows nothing but the files for results.
 void claim_named_results(int argc, char** argv) try {
   ResultFiles files;
+  RunOptions run;
+  if (argc > 1 && argv[1] == std::string_view("run")) run.folder = usual_report_folder;
   CLI::App app;
   app.allow_extras()->set_help_flag();
   const auto add = [&](const char* name, std::string& path) {
@@ -154,8 +158,10 @@ void claim_named_results(int argc, char** argv) try {
   add("--junit", files.junit);
   add("--markdown", files.markdown);
   if (argc > 1 && argv[1] == std::string_view("check")) add("--json", files.json);
+  add("-o,--output", run.folder);
   app.parse(argc, argv);
   files.claim("");
+  claim_folder(run);
 } catch (const std::runtime_error&) {
   return;  // The first mistake is the one to tell.
 }

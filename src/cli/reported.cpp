@@ -59,8 +59,10 @@ FinishedRun FinishedRun::stored_in(const std::string& folder, const std::string&
     chosen = newest_of(starts);
   }
   const auto failure = failures.find(chosen.substr(0, chosen.find('#')));
-  return failure == failures.end() ? FinishedRun{folder, job, ""}
-                                   : FinishedRun{folder, chosen, printable(failure->second)};
+  return failure == failures.end()
+             ? FinishedRun{folder, job, ""}
+             : FinishedRun{folder, chosen,
+                           printable(failure->second + ", says " + folder + "/" + failure->first + ".failed")};
 }
 
 ReportSet FinishedRun::reports() const {

@@ -78,6 +78,8 @@ std::vector<ShownTest> shown_tests(const Suite& suite, const ShowOptions& option
         shown.times = runs.times;
         shown.take(filled(empty, runs.counts, options));
       }
+    } catch (const Unanswerable&) {
+      throw;
     } catch (const Error& error) {
       shown.fault = error.what();
     }
@@ -150,6 +152,7 @@ ExitCode show(const Reported& reported, const ShowOptions& options, const std::s
 ExitCode run_command(RunOptions options, const ShowOptions& shown) {
   ResultFiles{"", "", "", shown.page, options.trace_file}.claim("");
   if (options.command.empty()) throw Error("give the program to count after --");
+  claim_folder(options);
   const Profile empty(parse_selection(shown.select));
   options.counts_cases = true;
   const FinishedRun run = run_counted(options);

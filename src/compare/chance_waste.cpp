@@ -44,6 +44,9 @@ bool is_waste_by_chance(const Table& table, const SummedRow& wasted, std::int64_
   const auto before = static_cast<double>(expected - certain);
   const auto after = static_cast<double>(wasted.amount.total - certain);
   const double writes = after + static_cast<double>(needed);
+  // What was never wasted before must at least be rare.
+  constexpr double rare_share = 0.05;
+  if (certain == expected && after > rare_share * writes) return false;
   const double share = (before + after) / (2 * writes);
   return after <= before || after - before <= 3 * std::sqrt(2 * writes * share * (1 - share));
 }

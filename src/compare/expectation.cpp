@@ -29,7 +29,8 @@ const RowKey* step_count_in(const Expectation& expected) {
 }
 
 SummaryOptions options_for(const Expectation& expected, SummaryOptions options) {
-  options.views_with_any_hazard = expected.views_with_any_hazard();
+  options.recorded_hazards = expected.rows_of(Item::hazard);
+  options.recorded_hazards.merge(expected.rows_of(Item::any_hazard));
   return options;
 }
 
@@ -107,9 +108,10 @@ class RankComparison {
     const Difference difference = compare_counts(key, recorded);
     const bool may_be_chance =
         key.item == Item::wasted && difference == Difference::more && options_.fails != Fails::if_anything_differs;
-    return may_be_chance && is_waste_by_chance(table_, *summary_.find(key), found_.steps.expected_total(recorded))
-               ? Difference::none
-               : difference;
+    if (!may_be_chance || !is_waste_by_chance(table_, *summary_.find(key), found_.steps.expected_total(recorded)))
+      return difference;
+    found_.has_waste_by_chance = true;
+    return Difference::none;
   }
 
   [[nodiscard]] Difference compare_hazards(const Amount& recorded, const Amount& amount) const {
@@ -175,12 +177,12 @@ class RankComparison {
 
 }  // namespace
 
-std::set<RowKey> Expectation::views_with_any_hazard() const {
-  std::set<RowKey> views;
+std::set<RowKey> Expectation::rows_of(Item item) const {
+  std::set<RowKey> keys;
   for (const auto& [key, row] : rows) {
-    if (key.item == Item::any_hazard) views.insert(key);
+    if (key.item == item) keys.insert(key);
   }
-  return views;
+  return keys;
 }
 
 RowDifferences find_differences(const Table& table, const Expectation& expected, const CompareOptions& options,

@@ -17,7 +17,7 @@ struct Expectation {
   unsigned unchecked_dependences = 0;  ///< Rows that depend on any of these are not checked either.
   unsigned needs_observed = 0;         ///< See `observed_in`.
 
-  [[nodiscard]] std::set<RowKey> views_with_any_hazard() const;
+  [[nodiscard]] std::set<RowKey> rows_of(Item item) const;
 };
 
 struct CompareOptions {
@@ -46,6 +46,7 @@ struct RowDifferences {
   std::map<RowKey, Row> failing{};
   std::int64_t compared = 0;
   bool has_improved = false;  ///< In a way that does not fail.
+  bool has_waste_by_chance = false;
 };
 
 /// Throws `Error` if the table cannot be compared.

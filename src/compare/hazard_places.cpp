@@ -4,6 +4,7 @@
 
 #include "compare/line_finder.hpp"
 #include "stacks/stack_pair.hpp"
+#include "util/text.hpp"
 
 namespace kbudget::detail {
 namespace {
@@ -11,10 +12,28 @@ namespace {
 std::string function_of_use(const CallStack& stack, const CallPlace& line) {
   if (line.file.empty()) return line.place;
   const std::string named = named_function_in(stack, line.file);
-  return line.function.substr(0, line.function.rfind(": ") + 2) + (named.empty() ? "operator" : short_name(named));
+  return line.function.substr(0, line.function.rfind(": ") + 2) + (named.empty() ? "operator" : named);
+}
+
+// The debug information of an inlined function may lack its scopes.
+bool may_be_same_function(const std::string& a, const std::string& b) {
+  if (a == b || !contains(a, ": ") || !contains(b, ": ")) return a == b;
+  const std::size_t file_size = a.rfind(": ") + 2;
+  if (a.compare(0, file_size, b, 0, b.rfind(": ") + 2) != 0) return false;
+  return ends_with(a, "::" + b.substr(file_size)) || ends_with(b, "::" + a.substr(file_size));
 }
 
 }  // namespace
+
+RowKey as_recorded(const RowKey& hazard, const std::set<RowKey>& recorded) {
+  if (recorded.count(hazard) != 0) return hazard;
+  const auto found = std::find_if(recorded.begin(), recorded.end(), [&](const RowKey& it) {
+    return it.hazard && it.label == hazard.label && it.hazard->uses == hazard.hazard->uses &&
+           may_be_same_function(it.hazard->function, hazard.hazard->function) &&
+           may_be_same_function(it.hazard->earlier_function, hazard.hazard->earlier_function);
+  });
+  return found == recorded.end() ? hazard : *found;
+}
 
 bool HazardPlace::has_lines_of(const HazardPlace& other) const {
   const auto lines = [](const HazardPlace& it) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,8 +15,8 @@ struct HazardPlace {
   RowIndex row = 0;
   CallPlace line;  ///< With their number as its hits.
   CallPlace earlier;
-  /// "cg.cpp: solve", in the form that depends least on the compiler and its flags: a lambda goes by the function of
-  /// its file that called it. Without debug information, the place. Likewise the next.
+  /// "cg.cpp: app::solve". A lambda goes by the function of its file that called it, which is the same in every build.
+  /// Without debug information, the place. Likewise the next.
   std::string function{};
   std::string earlier_function{};
 
@@ -24,6 +25,9 @@ struct HazardPlace {
 
 /// Their hits add up to the row's count; those of unknown lines have no place.
 std::vector<HazardPlace> hazard_places(const Table& table, RowIndex row);
+
+/// The recorded hazard that differs from this one at most in how fully a build names its functions; or else this one.
+RowKey as_recorded(const RowKey& hazard, const std::set<RowKey>& recorded);
 
 /// How many pairs of lines there are among these.
 std::int64_t count_places(const std::vector<HazardPlace>& places);

@@ -106,6 +106,7 @@ void RecordComparison::add(const NumberSet& alike, const Table& table) try {
     RowDifferences differences = find_differences(table, *expectation, options_, finder_);
     most_compared_ = std::max(most_compared_, differences.compared);
     has_improved_ |= differences.has_improved;
+    waste_by_chance_.insert(differences.has_waste_by_chance);
     hazards_.add(table, *expectation, differences, options_);
     if (differences.failing.empty()) continue;
     add_failures(failing_, ranks, differences);
@@ -123,7 +124,8 @@ RecordResult& RecordComparison::compare(const CountsSource& ranks, CheckResult& 
 RecordResult& RecordComparison::finish(const CountsSource& ranks, CheckResult& result) {
   std::set<std::int64_t> compared = {most_compared_};
   std::set<bool> improvements = {has_improved_};
-  ranks.merge(failing_, compared, improvements, problems_);
+  ranks.merge(failing_, compared, improvements, problems_, waste_by_chance_);
+  if (waste_by_chance_.count(true) != 0) result.notes.push_back({Note::Topic::waste_by_chance});
   RecordResult& record = result.records.emplace_back();
   record.problems = problems_;
   record.rows = *compared.rbegin();

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "check/check_result.hpp"
@@ -41,6 +42,7 @@ class RecordComparison {
   RanksByReason problems_;
   std::int64_t most_compared_ = 0;
   bool has_improved_ = false;
+  std::set<bool> waste_by_chance_;
   std::optional<std::pair<std::int64_t, RowDifferences>> first_failure_;  ///< Spares its rank a second comparison.
 };
 

@@ -91,13 +91,14 @@ class Summarizer {
 
   void add_hazard(const RowKey& key, RowIndex row) {
     const RowKey by_view{key.path, Item::any_hazard, key.label};
-    const bool is_by_view = options_.views_with_any_hazard.count(by_view) != 0;
+    const bool is_by_view = options_.recorded_hazards.count(by_view) != 0;
     const bool is_by_function = !is_by_view && !options_.has_hazards_by_region;
     for (const HazardPlace& place : hazard_places(table_, row)) {
       RowKey own = is_by_view ? by_view : key;
       if (is_by_function) {
         own.path.clear();
         own.hazard = SharedValue(HazardIdentity{key.hazard->uses, place.function, place.earlier_function});
+        own = as_recorded(own, options_.recorded_hazards);
       }
       SummedRow& sum = summary_[own];
       sum.amount.total += place.line.hits;

@@ -20,7 +20,7 @@ struct SummaryOptions {
   /// Tells hazards apart by their regions in place of their functions, which the program of an earlier run may no
   /// longer tell.
   bool has_hazards_by_region = false;
-  std::set<RowKey> views_with_any_hazard{};  ///< The hazards in these rows are not told apart.
+  std::set<RowKey> recorded_hazards{};  ///< A hazard that one of these stands for counts in that row.
 };
 
 struct SummedRow {

@@ -46,6 +46,7 @@ void merge_runs(RunInfo& run, const RunInfo& other) {
   run.mpi_calls_observed &= other.mpi_calls_observed;
   run.counts_initializations &= other.counts_initializations;
   run.memory_tracking = std::min(run.memory_tracking, other.memory_tracking);
+  run.missed_mpi_calls |= other.missed_mpi_calls;
   run.device_unused &= other.device_unused;
   run.threads.insert(other.threads.begin(), other.threads.end());
   if (other.timing == Timing::off || run.timing == Timing::fenced) run.timing = other.timing;

@@ -120,6 +120,7 @@ struct RunInfo {
   bool idle_since_reset = false;  ///< The counter was reset while stopped, and has not run since.
   bool is_difference = false;
   bool mpi_calls_observed = false;
+  bool missed_mpi_calls = false;        ///< MPI was started on the simulated GPU, and its calls were not observed.
   bool counts_initializations = false;  ///< Older reports do not.
   MemoryTracking memory_tracking = MemoryTracking::no_simulated_gpu;
   bool device_unused = false;    ///< The process has the simulated GPU, and has not used it so far.
@@ -146,7 +147,8 @@ struct RunInfo {
         Field{"meters", &RunInfo::meters}, Field{"unmatched_pops", &RunInfo::unmatched_pops},
         Field{"peak_offset_bytes", &RunInfo::peak_offset_bytes},
         Field{"counts_initializations", &RunInfo::counts_initializations},
-        Field{"memory_tracking", &RunInfo::memory_tracking}, Field{"device_unused", &RunInfo::device_unused});
+        Field{"memory_tracking", &RunInfo::memory_tracking}, Field{"device_unused", &RunInfo::device_unused},
+        Field{"missed_mpi_calls", &RunInfo::missed_mpi_calls});
   }
 
   /// Throws `Error` if nothing was measured or there is a fault.

@@ -158,6 +158,7 @@ std::string reservations(const CheckResult* first, const CheckResult* last) {
   std::string out = accepted > 0 ? ", with " + count_of(accepted, "accepted hazard") : "";
   if (topics.count(Note::Topic::unchecked_hazards) != 0) out += "; the run has hazards that were not checked";
   if (topics.count(Note::Topic::untracked_hazards) != 0) out += "; not all hazards could be seen";
+  if (topics.count(Note::Topic::ignored_tests) != 0) out += "; some tests are ignored";
   return topics.count(Note::Topic::subset) != 0 ? out + "; some recorded tests did not run" : out;
 }
 

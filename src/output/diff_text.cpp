@@ -49,9 +49,10 @@ std::string headline(const CountsDiffs& diffs) {
   std::string out = differing == 0
                         ? "the counts are the same in " + count_of(compared, "test")
                         : "the counts differ in " + std::to_string(differing) + " of " + count_of(compared, "test");
+  if (compared == 0) out = "nothing was compared";
   if (skipped > 0) out += "; " + count_of(skipped, "test") + " skipped";
   if (faulty > 0) return count_of(faulty, "test") + " cannot be compared; " + out;
-  return are_conclusive(diffs) ? out : "a run failed; " + out;
+  return are_conclusive(diffs) || compared == 0 ? out : "a run failed; " + out;
 }
 
 std::string describe(const CountsDiffs& diffs) {

@@ -52,7 +52,8 @@ std::string describe_finding(std::size_t number, const Finding& finding, const L
 
 std::string describe_unseen(const MergedRun& merged) {
   const RunInfo& run = merged.table().run;
-  if ((merged.ranks() > 1 && !run.mpi_calls_observed) || run.memory_tracking == MemoryTracking::without_mpi_calls)
+  if ((merged.ranks() > 1 && !run.mpi_calls_observed) || run.missed_mpi_calls ||
+      run.memory_tracking == MemoryTracking::without_mpi_calls)
     return "MPI calls were not observed; add --mpi-calls";
   if (run.memory_tracking == MemoryTracking::off) return "hazards and waste are unknown, since memory was not tracked";
   if (run.device_unused) return "nothing in this run used the simulated GPU";

@@ -59,6 +59,9 @@ std::string describe_topic(const Note& note) {
     case Note::Topic::part_of_a_sum:
       return "some of its recorded runs did not run, so it was held only to their sum and to rules with an upper limit";
     case Note::Topic::updated: return "the run was recorded first, so it was not held to an older record";
+    case Note::Topic::waste_by_chance:
+      return "some writes are wasted more often than is recorded, by no more than other data can explain";
+    case Note::Topic::ignored_tests: return "the file ignores " + names[0];
     case Note::Topic::chosen_job:
     case Note::Topic::missing_lines: break;
   }

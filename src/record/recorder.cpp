@@ -8,6 +8,7 @@
 #include "record/snapshot.hpp"
 #include "record/thread_log.hpp"
 #include "record/tracking_events.hpp"
+#include "util/loaded_mpi.hpp"
 #include "util/text.hpp"
 
 namespace kbudget::detail {
@@ -105,6 +106,7 @@ Table Recorder::snapshot() const {
   run.timing = options_.timing;
   run.meters = options_.meters;
   run.mpi_calls_observed = mpi_calls_observed();
+  run.missed_mpi_calls = has_simulated_gpu() && !run.mpi_calls_observed && was_mpi_started();
   run.counts_initializations = true;
   run.memory_tracking = memory_tracking();
   run.device_unused = has_simulated_gpu() && !kbudget_tracking()->activity->is_used;

@@ -8,7 +8,9 @@
 #include <numeric>
 #include <vector>
 
+#include "mpi/comm_ranks.hpp"
 #include "simulated_gpu/tracking/programs.hpp"
+#include "support/folder.hpp"
 #include "support/world.hpp"
 
 namespace programs {
@@ -55,6 +57,31 @@ TEST(MpiBuffers, RaceWithAnUnfencedPackButNotWithUnpackingEachMessageAsItComes) 
   EXPECT_HAS(text, "race on \"out\": MPI_Isend reads it at mpi_buffers_test.cpp");
   EXPECT_HAS(text, "while kernel \"pack\" from programs.hpp");
   KBUDGET_EXPECT_ALL(MPI_COMM_WORLD, exchange(true), hazards() == 0);
+}
+
+TEST(MpiBuffers, RaceInABudgetFileOnlyOnceThatIsAccepted) {
+  const Folder folder;
+  const std::string path = detail::all_gather(MPI_COMM_WORLD, folder / "b")[0];
+  const DeviceView out("out", length);
+  const auto reduce = [&](int racing_rank, const std::string& suffix = "") {
+    const Counts counts = run([&] {
+      write_on_gpu(out, Gpu(), "pack");
+      if (world_rank() != racing_rank) Gpu().fence();
+      MPI_Allreduce(MPI_IN_PLACE, out.data(), length, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+      if (world_rank() == racing_rank) Gpu().fence();
+    });
+    return mpi::check(MPI_COMM_WORLD, counts, budget_file(path + suffix));
+  };
+  const int last = world_size() - 1;
+  setenv("KBUDGET_UPDATE", "1", 1);
+  EXPECT_HAS(miss(reduce(last, "-other")), "race on \"out\": MPI_Allreduce");
+  setenv("KBUDGET_ACCEPT_HAZARDS", "1", 1);
+  EXPECT_TRUE(holds(reduce(last)));
+  unsetenv("KBUDGET_UPDATE");
+  unsetenv("KBUDGET_ACCEPT_HAZARDS");
+  EXPECT_TRUE(holds(reduce(last)));
+  EXPECT_EQ(static_cast<bool>(reduce(0)), last == 0);
+  EXPECT_HAS(testing::PrintToString(reduce(-1)), "an accepted hazard is gone");
 }
 
 TEST(MpiBuffers, RaceInAReductionStraightAfterTheirKernel) {

@@ -128,9 +128,14 @@ TEST(Waste, MayGrowByChanceInARecordButNotMore) {
   setenv("KBUDGET_UPDATE", "1", 1);
   EXPECT_TRUE(holds(simulate(30, true)));
   unsetenv("KBUDGET_UPDATE");
-  EXPECT_TRUE(holds(simulate(40, true)));
+  const Verdict by_chance = simulate(40, true);
+  EXPECT_TRUE(holds(by_chance));
+  EXPECT_HAS(testing::PrintToString(by_chance), "other data can explain");
   EXPECT_HAS(miss(simulate(60, true)), "wasted write to \"mirror\"  30 -> 60");
   EXPECT_HAS(miss(simulate(30, false)), "wasted write to \"result\"  0 -> 1");
+  folder.write("b", folder.read("b").replace(folder.read("b").find("to \"mirror\" 30"), 14, "to \"mirror\" 0"));
+  EXPECT_TRUE(holds(simulate(2, true)));
+  EXPECT_HAS(miss(simulate(6, true)), "0 -> 6");
 }
 
 TEST(Waste, IsASecondDownloadThatNoKernelCanHaveChanged) {
