@@ -16,8 +16,7 @@ PageStatus status_of(bool holds, bool is_conclusive) {
                        : PageStatus{PageStatus::Style::warning, "not checked"};
 }
 
-// Neither green nor a warning.
-PageStatus unchecked_status(const char* word) { return {PageStatus::Style::cost, word}; }
+PageStatus unchecked_status(const char* word) { return {PageStatus::Style::unchecked, word}; }
 
 PageStatus status_of_diff(bool is_same, bool is_conclusive) {
   if (!is_conclusive) return {PageStatus::Style::error, "not compared"};
@@ -112,6 +111,7 @@ PageVerdict page_verdict(const std::vector<ShownTest>& tests, const std::string&
     if (own.status.style > verdict.status.style) verdict.status = own.status;
     if (test.name.empty()) verdict.headline = std::move(own.headline);
   }
+  if (verdict.status.style == PageStatus::Style::unchecked) verdict.status.word = "partly checked";
   if (failure.empty()) return verdict;
   return {{PageStatus::Style::error, "failed"}, "The run failed. " + verdict.headline};
 }

@@ -16,8 +16,11 @@ constexpr std::string_view page_template =
 #include "page_template.inc"
     ;
 
-constexpr auto style_names = traits_table<Named<Style>>(
-    {{Style::good, "good"}, {Style::cost, "cost"}, {Style::warning, "warning"}, {Style::error, "error"}});
+constexpr auto style_names = traits_table<Named<Style>>({{Style::good, "good"},
+                                                         {Style::unchecked, "unchecked"},
+                                                         {Style::cost, "cost"},
+                                                         {Style::warning, "warning"},
+                                                         {Style::error, "error"}});
 
 PageJson status_to_page(const PageStatus& status) {
   return {{"style", style_names[status.style].name}, {"word", status.word}};

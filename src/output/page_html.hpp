@@ -14,7 +14,7 @@ namespace kbudget::detail {
 
 struct PageStatus {
   /// The gravest is last.
-  enum class Style : std::uint8_t { good, cost, warning, error };
+  enum class Style : std::uint8_t { good, unchecked, cost, warning, error };
 
   Style style = Style::good;
   std::string word{};
