@@ -20,8 +20,7 @@ auto read_one_of(Scanner& scanner, const Names& names) {
 
 std::string read_text_after(Scanner& scanner, const char* word, const std::string& wanted) {
   scanner.expect(word, "before " + wanted);
-  if (!scanner.sees_text()) scanner.fail_expecting(wanted + " in straight double quotes");
-  return scanner.text();
+  return scanner.expect_text(wanted);
 }
 
 void read_use(Scanner& scanner, HazardUse& use, std::string& function) {

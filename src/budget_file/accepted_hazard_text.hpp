@@ -7,8 +7,7 @@
 
 // An accepted hazard in a record, between the word "accept" and its count:
 //
-//   race on "edge": mpi_call "MPI_Send" reads in "heat.cpp: exchange", after kernel "pack" writes in "heat.cpp:
-//   exchange"
+//   race on "edge": mpi_call "MPI_Send" reads in "heat.cpp: send", after kernel "pack" writes in "heat.cpp: pack"
 
 namespace kbudget::detail {
 

@@ -67,8 +67,7 @@ void read_ignored(Scanner& scanner, BudgetDocument& document) {
     if (const std::string why = find_contradiction(query); !why.empty()) scanner.fail(start, why);
     return;
   }
-  if (!scanner.sees_text()) scanner.fail_expecting("a regular expression in straight double quotes");
-  const std::string pattern = scanner.text();
+  const std::string pattern = scanner.expect_text("a regular expression");
   try {
     document.ignored_tests.emplace_back(pattern);
   } catch (const Error& error) {

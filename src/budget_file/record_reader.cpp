@@ -32,7 +32,7 @@ class RecordReader {
     RecordOptions& options = record_.options;
     for (; !scanner_.at_line_end(); scanner_.accept(",")) {
       if (scanner_.accept("per")) {
-        options.per = text("the name of a step");
+        options.per = scanner_.expect_text("the name of a step");
       } else if (scanner_.accept("ceilings")) {
         options.ceilings = true;
       } else if (scanner_.accept("mpi_calls")) {
@@ -49,7 +49,7 @@ class RecordReader {
   void read_heading(std::size_t start) {
     const std::string word = scanner_.word();
     if (word == "test") {
-      const std::string name = text("the name of a test");
+      const std::string name = scanner_.expect_text("the name of a test");
       if (record_.tests.count(name) != 0) scanner_.fail(start, "the test " + quote(name) + " is recorded twice");
       start_test(name, start);
     } else if (word == "on") {
@@ -61,7 +61,8 @@ class RecordReader {
       start_region();
     } else if (word == "in" || (word == "outside" && scanner_.accept("regions"))) {
       start_region();
-      for (bool more = word == "in"; more; more = scanner_.accept("/")) path_.push_back(text("a region"));
+      for (bool more = word == "in"; more; more = scanner_.accept("/"))
+        path_.push_back(scanner_.expect_text("a region"));
       scanner_.expect(":", "after a region");
     } else if (selectors.find(word) != nullptr || word == "mpi" || word == "ignore" || scanner_.sees("[")) {
       scanner_.fail(start, "all below the line \"record\" is written by --update; move your rules above that line");
@@ -159,7 +160,7 @@ class RecordReader {
     scanner_.accept(longest->name);
     key.item = longest->key;
     const bool is_fence = key.item == Item::global_fence || key.item == Item::instance_fence;
-    if (longest->labels > 0 && (!is_fence || scanner_.sees_text())) key.label = text("a label");
+    if (longest->labels > 0 && (!is_fence || scanner_.sees_text())) key.label = scanner_.expect_text("a label");
     read_source(key);
     return true;
   }
@@ -167,7 +168,7 @@ class RecordReader {
   void read_source(RowKey& key) {
     if (key.traits().labels < 2) return;
     scanner_.expect("<-", "between the two Views");
-    key.source_label = text("a label");
+    key.source_label = scanner_.expect_text("a label");
   }
 
   void read_count(RecordedRow& row) {
@@ -198,11 +199,6 @@ class RecordReader {
     const std::int64_t number = count();
     if (!scanner_.accept(noun + "s")) scanner_.expect(noun, "after this count");
     return number;
-  }
-
-  std::string text(const char* wanted) {
-    if (!scanner_.sees_text()) scanner_.fail_expecting(std::string(wanted) + " in straight double quotes");
-    return scanner_.text();
   }
 
   // Far above any real count, and low enough that sums of them do not overflow.

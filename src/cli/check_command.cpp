@@ -106,9 +106,10 @@ void print_hazards_despite_faults(const CheckResults& results, const Reported& r
 // For a suite that something else starts. The job has a fixed name, so the folder must be a new one.
 ExitCode print_environment(const CheckOptions& options) {
   const Gate gate = Gate::parse(options.gate, options.run.mpi_calls);
+  RunOptions run = run_options_for(gate, options.run);
+  run.job = "suite";
   Json object = Json::object();
-  for (const auto& [name, value] : counting_variables(run_options_for(gate, options.run), "suite"))
-    object[name] = value.value_or("");
+  for (const auto& [name, value] : counting_variables(run)) object[name] = value.value_or("");
   std::cout << object.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
   return ExitCode::holds;
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
-#include <iostream>
 #include <limits>
 
 #include "cli/forwarding.hpp"
@@ -52,7 +51,7 @@ std::string chain_of_tools() {
 
 }  // namespace
 
-Variables counting_variables(const RunOptions& options, const std::string& job) {
+Variables counting_variables(const RunOptions& options) {
   if (!options.trap.empty()) {
     const Query query = parse_query(options.trap, "--trap");
     trap_options(query);
@@ -65,8 +64,8 @@ Variables counting_variables(const RunOptions& options, const std::string& job) 
                          {"KBUDGET_OUTER_LAUNCHER", launcher_fingerprint()},
                          {"KBUDGET_MPI_CALLS", options.mpi_calls ? "on" : "off"},
                          {"KBUDGET_REPORT_DIR", fs::absolute(options.folder).string()},
-                         {"KBUDGET_JOB", job},
-                         {"KBUDGET_OUTER_JOB", job},
+                         {"KBUDGET_JOB", options.job},
+                         {"KBUDGET_OUTER_JOB", options.job},
                          {"KBUDGET_SUITE", options.counts_cases ? "on" : "off"},
                          {"KBUDGET_TIME", options.time ? "host" : "off"},
                          {"KBUDGET_TRAP", options.trap},
@@ -102,7 +101,7 @@ void merge_traces(const FinishedRun& run, const std::string& path) {
   write_file(path, R"({"displayTimeUnit":"ns","otherData":{"cut":)" + std::string(cut ? "true" : "false") +
                        "},\"traceEvents\":[\n" + events + "\n]}\n");
   for (const std::string& part : parts) unlink(part.c_str());
-  if (cut) std::cerr << "kbudget: note: " << printable(path) << " is cut; it holds the first events of each rank\n";
+  if (cut) print_note(printable(path) + " is cut; it holds the first events of each rank");
 }
 
 std::string tool_path() { return library_beside("libkbudget_tool.so", "install kbudget whole"); }
@@ -119,7 +118,7 @@ std::string cmake_argument() {
   const std::string file = library_beside("cmake/kbudget/KbudgetForProject.cmake",
                                           "build kbudget with KBUDGET_WITH_SIMULATED_GPU_DRIVER=ON");
   if (file.find_first_of(" \t") != std::string::npos)
-    std::cerr << "kbudget: note: this is one argument with a space in it, so write \"$(kbudget --cmake-args)\"\n";
+    print_note("this is one argument with a space in it, so write \"$(kbudget --cmake-args)\"");
   return "-DCMAKE_PROJECT_INCLUDE=" + file;
 }
 
@@ -133,7 +132,7 @@ FinishedRun run_counted(const RunOptions& options) {
   FinishedRun run{options.folder, options.job, ""};
   const std::string outer_job = environment("KBUDGET_OUTER_JOB");
   const std::string outer_folder = environment("KBUDGET_REPORT_DIR");
-  const Variables variables = counting_variables(options, run.job);
+  const Variables variables = counting_variables(options);
   store_failure(run.folder, run.job, quote(options.command[0]) + " has not finished");
   try {
     run_child(options.command, variables);

@@ -35,7 +35,7 @@ std::string simulated_gpu_path();
 std::string cmake_argument();
 
 /// What makes the programs of a command count as `options` say. Throws `Error` for bad options.
-Variables counting_variables(const RunOptions& options, const std::string& job);
+Variables counting_variables(const RunOptions& options);
 
 /// Keeps the older reports in the folder, if it is there, from standing for this run should it never start.
 void claim_folder(const RunOptions& options);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "compare/counts_diff.hpp"
 #include "compare/repeated_runs.hpp"
 #include "kbudget/error.hpp"
 #include "util/text.hpp"
@@ -22,7 +21,7 @@ PageRun run_on_page(const Reported& reported, const std::string& test, std::int6
   if (test.empty() && reported.program) return [&program = *reported.program] { return profile_of(program); };
   const SuiteTest* const found = reported.suite ? reported.suite->find(test, ranks) : nullptr;
   if (found == nullptr || found->extent == Extent::skipped_case) return {};
-  return [found] { return profile_of(without_repeats(*found, found->runs(), diff_options(std::nullopt)).counts); };
+  return [found] { return profile_of(without_repeats(*found).counts); };
 }
 
 std::string PageFile::html(const std::string& title, const PageVerdict& verdict, std::vector<PageItem> entries) const {

@@ -62,7 +62,7 @@ FinishedRun FinishedRun::stored_in(const std::string& folder, const std::string&
   return failure == failures.end()
              ? FinishedRun{folder, job, ""}
              : FinishedRun{folder, chosen,
-                           printable(failure->second + ", says " + folder + "/" + failure->first + ".failed")};
+                           printable(failure->second + ", says " + failure_path(folder, failure->first))};
 }
 
 ReportSet FinishedRun::reports() const {

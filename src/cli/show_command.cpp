@@ -4,7 +4,6 @@
 
 #include "check/untrustworthy.hpp"
 #include "cli/commands.hpp"
-#include "compare/counts_diff.hpp"
 #include "compare/repeated_runs.hpp"
 #include "findings/findings.hpp"
 #include "kbudget/report.hpp"
@@ -73,7 +72,7 @@ std::vector<ShownTest> shown_tests(const Suite& suite, const ShowOptions& option
     ShownTest shown{test->name, test->ranks};
     try {
       if (test->extent != Extent::skipped_case) {
-        const SummedRuns runs = without_repeats(*test, test->runs(), diff_options(std::nullopt));
+        const SummedRuns runs = without_repeats(*test);
         if (!options.test && !is_worth_a_result(*test, runs.counts)) continue;
         shown.times = runs.times;
         shown.take(filled(empty, runs.counts, options));

@@ -1,43 +1,37 @@
 #include "compare/chance_waste.hpp"
 
 #include <cmath>
-#include <set>
+#include <map>
+#include <tuple>
 #include <utility>
 
 namespace kbudget::detail {
 namespace {
 
-using WriteSite = std::pair<RowIndex, std::uint64_t>;  // A region and a stack.
+using WriteSite = std::tuple<Kind, RowIndex, std::uint64_t>;  // With a region and a stack.
 
 template <class Visit>
 void for_each_call(const Row& row, const Visit& visit) {
   for (const Site& site : row.totals.sites) {
-    if (site.hits > 0) visit(WriteSite{row.event.region, site.stack->key}, site.hits);
+    if (site.hits > 0) visit(WriteSite{row.event.kind, row.event.region, site.stack->key}, site.hits);
   }
 }
 
 }  // namespace
 
 bool is_waste_by_chance(const Table& table, const SummedRow& wasted, std::int64_t expected) {
-  std::set<std::pair<Kind, WriteSite>> wasting;
-  for (const RowIndex member : wasted.members) {
-    const Row& row = table.rows()[member];
-    for_each_call(row, [&](const WriteSite& call, std::int64_t) { wasting.emplace(row.event.kind, call); });
-  }
-  std::set<std::pair<Kind, WriteSite>> sometimes_needed;
+  std::map<WriteSite, std::int64_t> always_wasted;
+  for (const RowIndex member : wasted.members)
+    for_each_call(table.rows()[member], [&](const WriteSite& call, std::int64_t hits) { always_wasted[call] += hits; });
+  std::int64_t certain = wasted.amount.total;
   std::int64_t needed = 0;
   for (const Row& row : table.rows()) {
+    if (row.event.waste != Waste::none) continue;
     for_each_call(row, [&](const WriteSite& call, std::int64_t hits) {
-      if (row.event.waste != Waste::none || wasting.count({row.event.kind, call}) == 0) return;
-      sometimes_needed.emplace(row.event.kind, call);
+      const auto wasting = always_wasted.find(call);
+      if (wasting == always_wasted.end()) return;
+      certain -= std::exchange(wasting->second, 0);
       needed += hits;
-    });
-  }
-  std::int64_t certain = wasted.amount.total;
-  for (const RowIndex member : wasted.members) {
-    const Row& row = table.rows()[member];
-    for_each_call(row, [&](const WriteSite& call, std::int64_t hits) {
-      if (sometimes_needed.count({row.event.kind, call}) != 0) certain -= hits;
     });
   }
   if (certain > expected || needed == 0) return false;

@@ -146,6 +146,8 @@ std::vector<PlacedChange> candidates(const RowKey& row, const std::vector<CallPl
 
 }  // namespace
 
+std::string short_name(const std::string& function) { return function.substr(function.find_last_of(": ") + 1); }
+
 std::vector<PlacedChange> find_changed_calls(const std::vector<std::string>& path, const Table& table, RowCursors& rows,
                                              const StepCounts& steps, LineFinder& finder) {
   const RowKey first_of_path{path};

@@ -26,6 +26,10 @@ struct RowCursors {
   MapCursor<decltype(RowDifferences::failing)> failing;
 };
 
+/// "solve" for "cg.cpp: app::solve". How much of a name the debug information has depends on the compiler and its
+/// flags.
+std::string short_name(const std::string& function);
+
 /// Finds the lines behind the failing calls that are directly in one region. A function's recorded calls are aligned
 /// with those that it makes now, as `diff` aligns lines, and what has no partner is new or gone.
 std::vector<PlacedChange> find_changed_calls(const std::vector<std::string>& path, const Table& table, RowCursors& rows,

@@ -9,8 +9,6 @@
 
 namespace kbudget::detail {
 
-std::string short_name(const std::string& function) { return function.substr(function.find_last_of(": ") + 1); }
-
 const CallPlace& LineFinder::line_of(const CallStack& stack) {
   const auto [known, is_new] = by_stack_.try_emplace(stack.key);
   if (is_new) {

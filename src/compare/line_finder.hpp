@@ -36,10 +36,6 @@ struct RecordedRow {
   }
 };
 
-/// "solve" for "cg.cpp: app::solve". How much of a name the debug information has depends on the compiler and its
-/// flags.
-std::string short_name(const std::string& function);
-
 /// Finds the lines of rows, and looks each stack up only once.
 class LineFinder {
  public:

@@ -21,6 +21,10 @@ SummedRuns without_repeats(const SuiteTest& test, const std::vector<CountedRun>&
                                                                                          : sum_of_runs(runs);
 }
 
+SummedRuns without_repeats(const SuiteTest& test) {
+  return without_repeats(test, test.runs(), diff_options(std::nullopt));
+}
+
 bool is_worth_a_result(const SuiteTest& test, const CountsSource& run) {
   if (test.extent != Extent::around_cases) return true;
   bool found = false;

@@ -72,7 +72,7 @@ class SuiteComparison {
  private:
   std::optional<SummedRuns> read(const SuiteTest* test) {
     if (test == nullptr || test->extent == Extent::skipped_case) return std::nullopt;
-    SummedRuns runs = without_repeats(*test, test->runs(), diff_options(std::nullopt));
+    SummedRuns runs = without_repeats(*test);
     runs.counts.for_each_local([](std::int64_t, const Table& table) { table.run.require_trust(); });
     if (selection_) add_to_selection(runs.counts, *selection_);
     has_read_any_ = true;

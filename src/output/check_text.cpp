@@ -201,22 +201,27 @@ std::string headline(const CheckResult& result) {
   return join(parts, "; ");
 }
 
-std::string describe(const CheckResults& results) {
-  if (!is_suite(results)) return describe(results[0]);
+std::string describe_shared_notes(const TestsByNote& tests_by_note) {
   std::string out;
-  std::map<std::string, std::vector<std::string>> tests_by_note;
-  for (const CheckResult& result : results) {
-    if (!result.holds() && !result.test.empty()) out += describe_test(result.test, result.ranks) + "\n";
-    for (const std::string& line : split(describe_failures(result), '\n'))
-      out += (result.test.empty() ? "" : "  ") + line + "\n";
-    for (const std::string& note : describe_notes(result)) tests_by_note[note].push_back(result.test);
-  }
   for (const auto& [note, tests] : tests_by_note) {
     const std::string others = tests.size() > 1 ? " and " + std::to_string(tests.size() - 1) + " more" : "";
     out += tests[0].empty() ? "note: " : "note: test " + quote(tests[0]) + others + ": ";
     out += note + "\n";
   }
   return out;
+}
+
+std::string describe(const CheckResults& results) {
+  if (!is_suite(results)) return describe(results[0]);
+  std::string out;
+  TestsByNote tests_by_note;
+  for (const CheckResult& result : results) {
+    if (!result.holds() && !result.test.empty()) out += describe_test(result.test, result.ranks) + "\n";
+    for (const std::string& line : split(describe_failures(result), '\n'))
+      out += (result.test.empty() ? "" : "  ") + line + "\n";
+    for (const std::string& note : describe_notes(result)) tests_by_note[note].push_back(result.test);
+  }
+  return out + describe_shared_notes(tests_by_note);
 }
 
 std::string headline(const CheckResults& results) {

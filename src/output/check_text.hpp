@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,10 @@ std::string headline(const CheckResult& result);
 std::string describe_finding(const RecordResult& record, std::int64_t ranks);
 /// That and the changes, each line ended.
 std::string describe(const RecordResult& record, std::int64_t ranks);
+
+using TestsByNote = std::map<std::string, std::vector<std::string>>;
+/// Each note once, under the first test that has it. A whole program's name is "". Each line ended.
+std::string describe_shared_notes(const TestsByNote& tests_by_note);
 
 /// Each test that has something to say, under its name. Notes that several share stand once.
 std::string describe(const CheckResults& results);

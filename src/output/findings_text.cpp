@@ -86,12 +86,15 @@ std::string describe_blind_spots(const LineIndex& index, const Query* select) {
          (unseen.empty() ? "" : "; " + unseen);
 }
 
+std::string describe_unlisted(std::size_t listed, std::size_t all) {
+  return "... and " + std::to_string(all - listed) + " more; --top " + std::to_string(all) + " lists them all";
+}
+
 std::string list_findings(const std::vector<Finding>& findings, const LineIndex& index, std::size_t top) {
   std::string out;
   for (std::size_t i = 0; i < std::min(top, findings.size()); ++i) out += describe_finding(i + 1, findings[i], index);
   if (findings.size() <= top) return out;
-  return out + wrapped("", "... and " + std::to_string(findings.size() - top) + " more; --top " +
-                               std::to_string(findings.size()) + " lists them all");
+  return out + wrapped("", describe_unlisted(top, findings.size()));
 }
 
 std::string describe_findings(const LineIndex& index, const Query* select, std::size_t top) {

@@ -16,6 +16,9 @@ std::string describe_findings(const LineIndex& index, const Query* select, std::
 /// The same without its heading and notes.
 std::string list_findings(const std::vector<Finding>& findings, const LineIndex& index, std::size_t top);
 
+/// "... and 3 more; --top 8 lists them all".
+std::string describe_unlisted(std::size_t listed, std::size_t all);
+
 /// "200 times on ranks 0-1".
 std::string describe_frequency(const Problem& problem, const LineIndex& index);
 /// "400 fences, 1.5 MiB, 2.1 ms", or "" for a line that costs none of these.

@@ -1,7 +1,6 @@
 #include "output/shown_tests.hpp"
 
 #include <algorithm>
-#include <map>
 #include <tuple>
 
 #include "findings/findings.hpp"
@@ -51,23 +50,16 @@ std::string tabulate_tests(const Tests& tests, std::size_t top) {
       cells.push_back(test.profile ? std::to_string(test.profile->region(top_level).inclusive[figure].total()) : "");
     columns.add(std::move(cells));
   }
-  if (listed < tests.size())
-    columns.add_note("... and " + std::to_string(tests.size() - listed) + " more; --top " +
-                     std::to_string(tests.size()) + " lists them all");
+  if (listed < tests.size()) columns.add_note(describe_unlisted(listed, tests.size()));
   return columns.text(0, widest);
 }
 
 std::string describe_shared_blind_spots(const Tests& tests) {
-  std::map<std::string, Tests> by_text;
+  TestsByNote by_note;
   for (const ShownTest* test : tests) {
-    if (!test->blind_spots.empty()) by_text[test->blind_spots].push_back(test);
+    if (!test->blind_spots.empty()) by_note[test->blind_spots].push_back(test->name);
   }
-  std::string out;
-  for (const auto& [text, having] : by_text) {
-    out += "note: test " + quote(having[0]->name) +
-           (having.size() > 1 ? " and " + std::to_string(having.size() - 1) + " more: " : ": ") + text + "\n";
-  }
-  return out;
+  return describe_shared_notes(by_note);
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ struct ShownTest {
   [[nodiscard]] bool has_hazards() const { return gravest == Severity::error; }
 };
 
-/// "12 tests: 2 with hazards, 3 with other findings, 1 skipped".
+/// "12 tests: 2 with hazards, 3 with advice, 1 skipped".
 std::string headline(const std::vector<ShownTest>& tests);
 
 /// The first `top` findings of each test that has some, gravest first, and a table of all tests.

@@ -64,6 +64,11 @@ bool Scanner::sees(std::string_view token) { return starts_with(text_.substr(pos
 
 bool Scanner::sees_text() { return sees("\"") || sees("R\""); }
 
+std::string Scanner::expect_text(const std::string& wanted) {
+  if (!sees_text()) fail_expecting(wanted + " in straight double quotes");
+  return text();
+}
+
 bool Scanner::sees_number() { return !at_end() && (is_digit(text_[next_]) || text_[next_] == '-'); }
 
 bool Scanner::accept(std::string_view token) {

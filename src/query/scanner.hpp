@@ -40,6 +40,8 @@ class Scanner {
   std::string word(std::string_view also = "");
   /// A C++ string literal, raw or not.
   std::string text();
+  /// The same, but if there is none the error says that `wanted` needs quotes.
+  std::string expect_text(const std::string& wanted);
   /// A whole number with optional separators, and a unit of size if `may_be_size`.
   std::int64_t number(bool may_be_size);
 

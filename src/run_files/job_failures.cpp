@@ -22,8 +22,12 @@ std::optional<std::int64_t> start_of_job(const std::string& job) {
   return job.find('-') == digits_of_time ? to_integer(job.substr(0, digits_of_time)) : std::nullopt;
 }
 
+std::string failure_path(const std::string& folder, const std::string& job) {
+  return folder + "/" + job + failure_extension;
+}
+
 void store_failure(const std::string& folder, const std::string& job, const std::string& failure) {
-  const std::string path = folder + "/" + job + failure_extension;
+  const std::string path = failure_path(folder, job);
   if (failure.empty()) {
     unlink(path.c_str());
     return;

@@ -15,6 +15,7 @@ std::string new_job_name();
 /// Missing if the name is not of that form.
 std::optional<std::int64_t> start_of_job(const std::string& job);
 
+std::string failure_path(const std::string& folder, const std::string& job);
 /// An empty `failure` removes the file. Throws `Error` if it cannot be written.
 void store_failure(const std::string& folder, const std::string& job, const std::string& failure);
 /// By job.

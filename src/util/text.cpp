@@ -62,9 +62,9 @@ std::string format_scaled(std::int64_t amount, double step, const std::array<con
   return (amount < 0 ? "-" : "") + std::to_string(tenths / 10) + fraction + " " + units[unit];
 }
 
-// Insertions, deletions, substitutions and swaps of neighbours.
 constexpr std::size_t longest_compared = 200;
 
+// Insertions, deletions, substitutions and swaps of neighbours.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> before(b.size() + 1);
   std::vector<std::size_t> above(b.size() + 1);
