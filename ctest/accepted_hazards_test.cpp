@@ -83,6 +83,14 @@ TEST_F(AcceptedHazards, MayNotBecomeMoreFrequent) {
   run(0, check(racing, "--update"));
 }
 
+TEST_F(AcceptedHazards, MayNotBecomeMoreFrequentAtFewerPlaces) {
+  accept_race();
+  EXPECT_HAS(run(0, "sed -i 's/at 1 place/at 2 places/' b && " + check(racing)), "gone from 1 of 2 places");
+  EXPECT_HAS(run(1, "sed -i 's/30 times/29 times/' b && " + check(racing)), line("send") + ": more");
+  run(0, check(racing, "--update"));
+  EXPECT_HAS(folder.read("b"), "30 times at 1 place");
+}
+
 TEST_F(AcceptedHazards, AreNamedWhenTheyAreGone) {
   accept_race();
   const std::string accepted = folder.read("b");

@@ -115,10 +115,12 @@ class RankComparison {
   }
 
   [[nodiscard]] Difference compare_hazards(const Amount& recorded, const Amount& amount) const {
-    if (amount.places != recorded.places) return amount.places > recorded.places ? Difference::more : Difference::less;
+    if (amount.places > recorded.places) return Difference::more;
     // How often a rank has it may follow from how many neighbours it has.
-    if ((expected_.unchecked_dependences & on_rank_count) != 0) return Difference::none;
-    return found_.steps.compare_totals(recorded.total, amount.total);
+    const Difference in_count = (expected_.unchecked_dependences & on_rank_count) != 0
+                                    ? Difference::none
+                                    : found_.steps.compare_totals(recorded.total, amount.total);
+    return amount.places < recorded.places && in_count != Difference::more ? Difference::less : in_count;
   }
 
   Difference compare_counts(const RowKey& key, const Amount& recorded) {
