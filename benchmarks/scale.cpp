@@ -7,8 +7,8 @@
 
 #include <cstdlib>
 
-#include "output/page_html.hpp"
-#include "run_files/process_report.hpp"
+#include "page/page_html.hpp"
+#include "reports/process_report.hpp"
 #include "support/fake.hpp"
 #include "support/folder.hpp"
 #include "util/files.hpp"
@@ -197,17 +197,17 @@ void write_page(benchmark::State& state) {
     });
   };
   const std::vector<Counts> ranks = {rank_with(5), rank_with(6), rank_with(9)};
-  detail::Profile profile(std::nullopt);
-  for (std::int64_t rank = 0; rank < state.range(0); ++rank) profile.add(rank, ranks[rank % 3].table());
+  detail::Overview overview(std::nullopt);
+  for (std::int64_t rank = 0; rank < state.range(0); ++rank) overview.add(rank, ranks[rank % 3].table());
   std::string html;
   while (state.KeepRunning()) {
     detail::Page page;
-    page.add({}, &profile);
+    page.add({}, &overview);
     html = page.html("scale", {}, true);
   }
   detail::write_file(KBUDGET_LARGE_PAGE, html);
   state.counters["page_MB"] = static_cast<double>(html.size()) / 1e6;
-  state.counters["rows"] = static_cast<double>(profile.merged().rows().size());
+  state.counters["rows"] = static_cast<double>(overview.merged().rows().size());
 }
 
 }  // namespace

@@ -23,13 +23,13 @@ TEST_F(Show, WritesJsonWithUnitsAndWholeLabels) {
   const std::string label = fake::awkward_label() + std::string(10'000, 'x');
   EXPECT_HAS(run(0, "kbudget run --time -- workload push:r " + shell_word("2*kernel:" + label) + " mark:m pop"),
              "host time with no fence added");
-  const json profile = json::parse(sh("kbudget show kbudget-reports --json").out);
-  EXPECT_EQ(kbudget::detail::from_unicode(profile["events"][0]["label"].get<std::string>()), label);
-  EXPECT_EQ(profile["events"][0]["count"]["total"], 2);
-  EXPECT_GT(profile["events"][0]["mean_ns"], 0);
-  EXPECT_GE(profile["regions"][1]["inclusive"]["time_ns"]["total"], profile["events"][0]["time_ns"]);
-  EXPECT_EQ(profile["totals"]["in_bytes"]["total"], 0);
-  EXPECT_GT(profile["marks"][0]["per_second"], 0);
+  const json overview = json::parse(sh("kbudget show kbudget-reports --json").out);
+  EXPECT_EQ(kbudget::detail::from_unicode(overview["events"][0]["label"].get<std::string>()), label);
+  EXPECT_EQ(overview["events"][0]["count"]["total"], 2);
+  EXPECT_GT(overview["events"][0]["mean_ns"], 0);
+  EXPECT_GE(overview["regions"][1]["inclusive"]["time_ns"]["total"], overview["events"][0]["time_ns"]);
+  EXPECT_EQ(overview["totals"]["in_bytes"]["total"], 0);
+  EXPECT_GT(overview["marks"][0]["per_second"], 0);
 }
 
 TEST_F(Show, AddsFencesForTimingOnlyWhenAsked) {
@@ -93,6 +93,6 @@ TEST_F(Show, SumsHardwareCountersIntoTheTree) {
   const Result result = sh("kbudget run --papi perf::TASK-CLOCK -- workload push:busy '50*kernel:k' pop");
   if (result.code == 2) GTEST_SKIP() << result.err;
   EXPECT_HAS(result.out, "perf::TASK-CLOCK");
-  const json profile = json::parse(sh("kbudget show kbudget-reports --json").out);
-  EXPECT_GT(profile["regions"][1]["inclusive"]["meters"]["perf::TASK-CLOCK"]["total"], 0);
+  const json overview = json::parse(sh("kbudget show kbudget-reports --json").out);
+  EXPECT_GT(overview["regions"][1]["inclusive"]["meters"]["perf::TASK-CLOCK"]["total"], 0);
 }

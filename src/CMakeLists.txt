@@ -39,10 +39,10 @@ add_library(kbudget_core OBJECT
   util/columns.cpp util/files.cpp util/launcher_variables.cpp util/loaded_mpi.cpp util/number_set.cpp util/pattern.cpp util/text.cpp
   stacks/addr2line.cpp stacks/call_stack.cpp stacks/source_lines.cpp stacks/stack_cache.cpp stacks/stack_pair.cpp stacks/symbols.cpp
   model/event.cpp model/hazard.cpp model/kokkos_names.cpp model/mpi_names.cpp model/stable_label.cpp model/table.cpp
-  record/fence_order.cpp record/kernel_steps.cpp record/memory_ledger.cpp record/mpi_events.cpp record/node_tree.cpp record/observers.cpp
-  record/order_log.cpp record/recorder.cpp record/repeat.cpp record/snapshot.cpp record/thread_log.cpp record/tracking_events.cpp record/visit_series.cpp
-  record/visit_waste.cpp record/waste_log.cpp
-  query/contradiction.cpp query/counts.cpp query/doubt.cpp query/matcher.cpp query/query.cpp query/query_result.cpp query/scanner.cpp
+  counting/fence_order.cpp counting/kernel_steps.cpp counting/memory_ledger.cpp counting/mpi_events.cpp counting/node_tree.cpp counting/observers.cpp
+  counting/order_log.cpp counting/recorder.cpp counting/repeat.cpp counting/snapshot.cpp counting/thread_log.cpp counting/sanitizer_events.cpp counting/visit_series.cpp
+  counting/visit_waste.cpp counting/waste_log.cpp
+  query/contradiction.cpp query/counts.cpp query/uncertainty.cpp query/matcher.cpp query/query.cpp query/query_result.cpp query/scanner.cpp
   query/rank_stats.cpp query/selection.cpp query/selector.cpp query/selector_parser.cpp
   check/budget.cpp check/check_result.cpp check/record_row.cpp
   check/counts_source.cpp check/judge.cpp check/miss_explainer.cpp check/rule_evaluation.cpp
@@ -59,8 +59,8 @@ add_library(kbudget_core OBJECT
   budget_file/hazard_acceptance.cpp budget_file/unchecked_hazards.cpp budget_file/test_sections.cpp
   findings/merged_run.cpp
   output/change_text.cpp output/check_text.cpp output/diff_text.cpp output/explanation_text.cpp output/note_text.cpp
-  output/profile.cpp output/profile_text.cpp output/report.cpp output/update_text.cpp output/verdict.cpp
-  probes/trap_options.cpp)
+  output/overview.cpp output/overview_text.cpp output/report.cpp output/update_text.cpp output/verdict.cpp
+  traps/trap_options.cpp)
 target_compile_features(kbudget_core PUBLIC cxx_std_17)
 # Lets a preset optimize the code in which tests spend their time, and build the rest quickly.
 target_compile_options(kbudget_core PRIVATE ${KBUDGET_CORE_OPTIONS})
@@ -147,21 +147,21 @@ endif()
 if(KBUDGET_HAVE_COMMAND)
   # An archive, so that the tool and the command each take only what they use.
   add_library(kbudget_reports STATIC
-    util/ctest_process.cpp util/json_text.cpp run_files/inner_job.cpp run_files/job_failures.cpp
-    run_files/checksum.cpp run_files/job_reports.cpp run_files/report_reader.cpp run_files/report_set.cpp
-    run_files/report_folder.cpp run_files/report_writer.cpp run_files/suite_reports.cpp run_files/stored_cause.cpp
+    util/ctest_process.cpp util/json_text.cpp reports/inner_job.cpp reports/job_failures.cpp
+    reports/checksum.cpp reports/job_reports.cpp reports/report_reader.cpp reports/report_set.cpp
+    reports/report_folder.cpp reports/report_writer.cpp reports/suite_reports.cpp reports/stored_cause.cpp
     output/check_json.cpp output/check_junit.cpp output/check_markdown.cpp output/findings_json.cpp output/findings_text.cpp
-    output/check_page.cpp output/profile_json.cpp output/shown_tests.cpp
-    probes/hardware_counters.cpp)
+    output/overview_json.cpp output/shown_tests.cpp
+    counting/hardware_counters.cpp)
   target_link_libraries(kbudget_reports PUBLIC kbudget_core nlohmann_json::nlohmann_json)
   if(KBUDGET_HAVE_PAPI)
-    set_source_files_properties(probes/hardware_counters.cpp PROPERTIES COMPILE_DEFINITIONS KBUDGET_WITH_PAPI)
+    set_source_files_properties(counting/hardware_counters.cpp PROPERTIES COMPILE_DEFINITIONS KBUDGET_WITH_PAPI)
     target_include_directories(kbudget_reports SYSTEM PRIVATE ${KBUDGET_PAPI_INCLUDE_DIR})
     target_link_libraries(kbudget_reports PRIVATE ${KBUDGET_PAPI_LIBRARY})
   endif()
 
   add_subdirectory(findings)
-  add_subdirectory(output/page)
+  add_subdirectory(page)
 
   # This and `kbudget_cli` leave out the entry points, so that unit tests can link them.
   add_library(kbudget_tool_parts STATIC tool/callback_monitor.cpp tool/case_counter.cpp tool/test_name.cpp tool/launcher.cpp

@@ -6,10 +6,10 @@ if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
 endif()
 
 add_compile_definitions(KBUDGET_APPROVED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/output/approved")
-file(GLOB core_sources CONFIGURE_DEPENDS util/*.cpp stacks/*.cpp model/*.cpp record/*.cpp query/*.cpp check/*.cpp
-     compare/*.cpp budget_file/*.cpp output/*.cpp probes/*.cpp)
-file(GLOB command_sources CONFIGURE_DEPENDS run_files/*.cpp output/*_json_test.cpp output/*_junit_test.cpp
-     output/*_markdown_test.cpp output/*_html_test.cpp output/findings_*.cpp output/page_*.cpp findings/*.cpp tool/*.cpp cli/*.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS util/*.cpp stacks/*.cpp model/*.cpp counting/*.cpp query/*.cpp check/*.cpp
+     compare/*.cpp budget_file/*.cpp output/*.cpp traps/*.cpp)
+file(GLOB command_sources CONFIGURE_DEPENDS reports/*.cpp output/*_json_test.cpp output/*_junit_test.cpp
+     output/*_markdown_test.cpp output/findings_*.cpp page/*.cpp findings/*.cpp tool/*.cpp cli/*.cpp)
 list(REMOVE_ITEM core_sources ${command_sources})
 if(KBUDGET_TEST_ALL)
   kbudget_test(unit.core NEEDS GTEST PROGRAM core_tests LIBRARIES kbudget_core GTest::gtest_main SOURCES ${core_sources})

@@ -3,10 +3,10 @@
 #include <sstream>
 
 #include "compare/counts_diff.hpp"
-#include "output/profile_json.hpp"
-#include "output/profile_text.hpp"
+#include "output/overview_json.hpp"
+#include "output/overview_text.hpp"
 #include "output/verdict.hpp"
-#include "run_files/process_report.hpp"
+#include "reports/process_report.hpp"
 
 using namespace kbudget;
 
@@ -18,10 +18,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   (void)detail::check_ranks(rank, {copies().per("step") == 9, fences().per("tick").skip(1) <= 0, peak_bytes() == 1,
                                    kernels().in("step") == 9});
   detail::compare_counts(rank, rank, {});
-  detail::Profile profile(std::nullopt);
-  profile.add(0, rank.counts(0).table());
-  detail::describe_profile(profile, 5, 5);
-  detail::profiles_to_json(&profile, {}, "", 5, 5);
+  detail::Overview overview(std::nullopt);
+  overview.add(0, rank.counts(0).table());
+  detail::describe_overview(overview, 5, 5);
+  detail::overviews_to_json(&overview, {}, "", 5, 5);
   return 0;
 } catch (const Error&) {
   return 0;

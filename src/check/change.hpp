@@ -12,7 +12,7 @@ namespace kbudget::detail {
 
 /// A line that made some events.
 struct CallPlace {
-  std::string place;  ///< As in `Origin`, like the next three.
+  std::string place;  ///< As in `BlamedLine`, like the next three.
   std::string via;
   std::string file;
   int line = 0;

@@ -15,7 +15,7 @@ namespace kbudget::detail {
 /// What the ranks found for one rule, in a fixed size that a reduction can combine.
 struct RankTotals {
   RankStats counts;
-  RankStats possible;                               ///< The counts, widened by each rank's `Doubt`.
+  RankStats possible;                               ///< The counts, widened by each rank's `Uncertainty`.
   std::int64_t unanswerable = 0;                    ///< Ranks that cannot answer.
   std::uint64_t unknown_names = ~std::uint64_t{0};  ///< To every rank.
   std::int64_t device_users = 0;  ///< Not 0 if a rank is not known to have left the simulated GPU unused.

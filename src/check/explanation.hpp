@@ -18,7 +18,7 @@ struct ExplainedRow {
   std::vector<std::string> path;
   Action action;
   SharedValue<Action> cause;
-  bool misplaced = false;
+  bool needless_or_unfenced = false;
   std::int64_t value = 0;  ///< What they add to the rule's count.
   std::int64_t events = 0;
   std::int64_t bytes = 0;
@@ -28,7 +28,7 @@ struct ExplainedRow {
   static constexpr auto fields() {
     using Self = ExplainedRow;
     return std::tuple(Field{"region", &Self::path}, Field{"event", &Self::action}, Field{"cause", &Self::cause},
-                      Field{"misplaced", &Self::misplaced}, Field{"value", &Self::value},
+                      Field{"misplaced", &Self::needless_or_unfenced}, Field{"value", &Self::value},
                       Field{"events", &Self::events}, Field{"size_bytes", &Self::bytes}, Field{"lines", &Self::lines},
                       Field{"line_pairs", &Self::line_pairs});
   }

@@ -23,12 +23,12 @@ std::vector<MergedRow> entries_of(const Table& table, const Query& query, const 
   std::map<std::tuple<RowIndex, Action, SharedValue<Action>>, MergedRow> merged;
   for (const Cell& cell : cells) {
     const auto& [event, totals] = table.rows()[cell.row];
-    const SharedValue<Action> cause = about_order || !event.misplaced ? event.cause : SharedValue<Action>();
+    const SharedValue<Action> cause = about_order || !event.needless_or_unfenced ? event.cause : SharedValue<Action>();
     MergedRow& entry = merged[{event.region, event.action(), cause}];
     entry.region = event.region;
     entry.row.action = event.action();
     entry.row.cause = cause;
-    entry.row.misplaced = event.misplaced && cause;
+    entry.row.needless_or_unfenced = event.needless_or_unfenced && cause;
     entry.row.value += cell.value;
     entry.totals.add(totals);
     entry.is_settled &= is_settled[cell.row];

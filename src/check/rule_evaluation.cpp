@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "query/doubt.hpp"
+#include "query/uncertainty.hpp"
 
 namespace kbudget::detail {
 
@@ -53,15 +53,16 @@ void RuleEvaluation::add_rule(const NumberSet& alike, std::size_t index, Matcher
     problems_[index][result.problem].add(ranks);
     return;
   }
-  const Doubt doubt = rule.is_as_observed ? Doubt() : find_doubt(rule.query, matcher).value_or(Doubt());
-  if (!doubt.reason.empty()) doubts_[index][doubt.reason].add(ranks);
+  const Uncertainty uncertainty =
+      rule.is_as_observed ? Uncertainty() : find_uncertainty(rule.query, matcher).value_or(Uncertainty());
+  if (!uncertainty.reason.empty()) uncertainties_[index][uncertainty.reason].add(ranks);
   // A rank that saw no visit may have been inside one all along.
-  if (!result.range && doubt.more > 0) totals.possible.add(ranks, {doubt.more, doubt.more});
+  if (!result.range && uncertainty.more > 0) totals.possible.add(ranks, {uncertainty.more, uncertainty.more});
   if (!result.range) return;
   const CountRange& range = *result.range;
   totals.counts.add(ranks, range);
-  totals.possible.add(
-      ranks, {std::max(range.low - doubt.less, std::min<std::int64_t>(range.low, 0)), range.high + doubt.more});
+  totals.possible.add(ranks, {std::max(range.low - uncertainty.less, std::min<std::int64_t>(range.low, 0)),
+                              range.high + uncertainty.more});
   by_count_[index][range].add(ranks);
   if (range.high == 0 && rule.allows(range)) notes.add_near_misses(rule);
 }
@@ -92,9 +93,9 @@ void RuleEvaluation::gather_details() {
   for (std::size_t i = 0; i < rules_.size(); ++i) {
     if (!holds(i)) continue;
     by_count_.erase(i);
-    doubts_.erase(i);
+    uncertainties_.erase(i);
   }
-  ranks_.merge(by_count_, problems_, doubts_, faults_, notes_);
+  ranks_.merge(by_count_, problems_, uncertainties_, faults_, notes_);
 }
 
 std::vector<Note> RuleEvaluation::notes() const {
@@ -120,7 +121,7 @@ RuleResult RuleEvaluation::result(std::size_t rule) const {
   } else if (needs_unused_device(rule)) {
     result.problems = {{unused_device_problem, {}}};
   } else if (totals_[rule].unknown_names == 0 && allows(rule, counts)) {
-    result.problems = doubts_.at(rule);
+    result.problems = uncertainties_.at(rule);
   }
   result.status = result.problems.empty() ? RuleResult::Status::missed : RuleResult::Status::unanswerable;
   return result;

@@ -41,7 +41,7 @@ class RuleEvaluation {
   std::vector<RankTotals> totals_;  ///< One for each rule, and a last for the run as a whole.
   std::map<std::size_t, RanksByCount> by_count_;
   std::map<std::size_t, RanksByReason> problems_;
-  std::map<std::size_t, RanksByReason> doubts_;
+  std::map<std::size_t, RanksByReason> uncertainties_;
   RanksByReason faults_;
   std::map<Note, NumberSet> notes_;
 };

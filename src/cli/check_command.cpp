@@ -9,9 +9,9 @@
 #include "cli/ctest_log.hpp"
 #include "output/findings_text.hpp"
 #include "output/update_text.hpp"
-#include "run_files/json_values.hpp"
-#include "run_files/report_folder.hpp"
-#include "run_files/suite_reports.hpp"
+#include "reports/json_values.hpp"
+#include "reports/report_folder.hpp"
+#include "reports/suite_reports.hpp"
 #include "util/text.hpp"
 
 namespace kbudget::detail {

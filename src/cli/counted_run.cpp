@@ -8,13 +8,13 @@
 #include <limits>
 
 #include "cli/forwarding.hpp"
+#include "counting/hardware_counters.hpp"
 #include "kbudget/error.hpp"
-#include "probes/hardware_counters.hpp"
-#include "probes/trap_options.hpp"
 #include "query/selector_parser.hpp"
-#include "run_files/inner_job.hpp"
-#include "run_files/job_failures.hpp"
-#include "run_files/report_folder.hpp"
+#include "reports/inner_job.hpp"
+#include "reports/job_failures.hpp"
+#include "reports/report_folder.hpp"
+#include "traps/trap_options.hpp"
 #include "util/clock.hpp"
 #include "util/environment.hpp"
 #include "util/files.hpp"

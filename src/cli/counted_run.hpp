@@ -5,7 +5,7 @@
 
 #include "cli/child.hpp"
 #include "cli/reported.hpp"
-#include "run_files/job_failures.hpp"
+#include "reports/job_failures.hpp"
 
 namespace kbudget::detail {
 

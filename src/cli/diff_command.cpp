@@ -4,10 +4,10 @@
 #include "cli/commands.hpp"
 #include "compare/suite_diff.hpp"
 #include "output/check_json.hpp"
-#include "output/check_page.hpp"
 #include "output/diff_text.hpp"
-#include "run_files/report_folder.hpp"
-#include "run_files/suite_reports.hpp"
+#include "page/check_page.hpp"
+#include "reports/report_folder.hpp"
+#include "reports/suite_reports.hpp"
 #include "util/files.hpp"
 #include "util/text.hpp"
 

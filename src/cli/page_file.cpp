@@ -9,19 +9,19 @@
 namespace kbudget::detail {
 namespace {
 
-Profile profile_of(const CountsSource& ranks) {
-  Profile profile(std::nullopt);
-  profile.add(ranks);
-  return profile;
+Overview overview_of(const CountsSource& ranks) {
+  Overview overview(std::nullopt);
+  overview.add(ranks);
+  return overview;
 }
 
 }  // namespace
 
 PageRun run_on_page(const Reported& reported, const std::string& test, std::int64_t ranks) {
-  if (test.empty() && reported.program) return [&program = *reported.program] { return profile_of(program); };
+  if (test.empty() && reported.program) return [&program = *reported.program] { return overview_of(program); };
   const SuiteTest* const found = reported.suite ? reported.suite->find(test, ranks) : nullptr;
   if (found == nullptr || found->extent == Extent::skipped_case) return {};
-  return [found] { return profile_of(without_repeats(*found).counts); };
+  return [found] { return overview_of(without_repeats(*found).counts); };
 }
 
 std::string PageFile::html(const std::string& title, const PageVerdict& verdict, std::vector<PageItem> entries) const {
@@ -31,17 +31,17 @@ std::string PageFile::html(const std::string& title, const PageVerdict& verdict,
   });
   Page page;
   for (auto& [test, run] : entries) {
-    std::optional<Profile> profile;
+    std::optional<Overview> overview;
     if (run && page.size_bytes() > room_for_runs) {
       test.notes.emplace_back("the page has no room for this test's run");
     } else if (run) {
       try {
-        profile = run();
+        overview = run();
       } catch (const Error& error) {
         test.notes.push_back("the run cannot be shown: " + printable(error.what()));
       }
     }
-    page.add(test, profile ? &*profile : nullptr);
+    page.add(test, overview ? &*overview : nullptr);
   }
   return page.html(printable(title), verdict, !without_source);
 }

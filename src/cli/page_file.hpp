@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "cli/reported.hpp"
-#include "output/page_html.hpp"
+#include "page/page_html.hpp"
 
 namespace kbudget::detail {
 
 /// Makes the run that a page shows for a test. It may throw `Error`.
-using PageRun = std::function<Profile()>;
+using PageRun = std::function<Overview()>;
 
 struct PageItem {
   PageTest test;

@@ -4,10 +4,10 @@
 #include <iostream>
 #include <map>
 
-#include "output/profile_text.hpp"
-#include "run_files/job_failures.hpp"
-#include "run_files/report_folder.hpp"
-#include "run_files/suite_reports.hpp"
+#include "output/overview_text.hpp"
+#include "reports/job_failures.hpp"
+#include "reports/report_folder.hpp"
+#include "reports/suite_reports.hpp"
 #include "util/text.hpp"
 
 namespace kbudget::detail {

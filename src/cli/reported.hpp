@@ -4,7 +4,7 @@
 #include <string>
 
 #include "check/suite.hpp"
-#include "run_files/report_set.hpp"
+#include "reports/report_set.hpp"
 
 // From a folder of reports to the program or the suite that a command is about.
 

@@ -13,8 +13,8 @@
 #include "output/check_json.hpp"
 #include "output/check_junit.hpp"
 #include "output/check_markdown.hpp"
-#include "output/check_page.hpp"
 #include "output/check_text.hpp"
+#include "page/check_page.hpp"
 #include "util/environment.hpp"
 #include "util/files.hpp"
 

@@ -7,10 +7,10 @@
 #include "compare/repeated_runs.hpp"
 #include "findings/findings.hpp"
 #include "kbudget/report.hpp"
-#include "output/check_page.hpp"
 #include "output/findings_text.hpp"
-#include "output/profile_json.hpp"
-#include "output/profile_text.hpp"
+#include "output/overview_json.hpp"
+#include "output/overview_text.hpp"
+#include "page/check_page.hpp"
 #include "util/files.hpp"
 #include "util/text.hpp"
 
@@ -19,14 +19,14 @@ namespace {
 
 constexpr std::size_t without_limit = std::numeric_limits<std::size_t>::max();
 
-// `profile` is a new one.
-Profile filled(Profile profile, const CountsSource& ranks, const ShowOptions& options) {
+// `overview` is a new one.
+Overview filled(Overview overview, const CountsSource& ranks, const ShowOptions& options) {
   if (options.rank) {
-    profile.add(*options.rank, ranks.counts(*options.rank).table());
+    overview.add(*options.rank, ranks.counts(*options.rank).table());
   } else {
-    profile.add(ranks);
+    overview.add(ranks);
   }
-  return profile;
+  return overview;
 }
 
 void require_rank(const ShowOptions& options, std::int64_t ranks) {
@@ -35,7 +35,7 @@ void require_rank(const ShowOptions& options, std::int64_t ranks) {
     throw Error("there is no rank " + std::to_string(*options.rank) + "; the job has " + all.describe("rank"));
 }
 
-ShownTest shown_program(const ReportSet& reports, const ShowOptions& options, const Profile& empty) try {
+ShownTest shown_program(const ReportSet& reports, const ShowOptions& options, const Overview& empty) try {
   require_rank(options, reports.size());
   ReportSet trusted = reports;
   trusted.refuse_faults();
@@ -65,7 +65,7 @@ std::vector<const SuiteTest*> chosen_tests(const Suite& suite, const ShowOptions
 }
 
 // Without those that lack a region that the selector names. Throws `Error` if all do.
-std::vector<ShownTest> shown_tests(const Suite& suite, const ShowOptions& options, const Profile& empty) {
+std::vector<ShownTest> shown_tests(const Suite& suite, const ShowOptions& options, const Overview& empty) {
   std::vector<ShownTest> tests;
   std::optional<Selection> lacking;
   for (const SuiteTest* test : chosen_tests(suite, options)) {
@@ -82,31 +82,31 @@ std::vector<ShownTest> shown_tests(const Suite& suite, const ShowOptions& option
     } catch (const Error& error) {
       shown.fault = error.what();
     }
-    if (shown.profile && shown.profile->selection() && !shown.profile->selection()->knows_its_names()) {
-      lacking = shown.profile->selection();
+    if (shown.overview && shown.overview->selection() && !shown.overview->selection()->knows_its_names()) {
+      lacking = shown.overview->selection();
     } else {
       tests.push_back(std::move(shown));
     }
   }
-  if (lacking && std::none_of(tests.begin(), tests.end(), [](const ShownTest& it) { return it.profile.has_value(); }))
+  if (lacking && std::none_of(tests.begin(), tests.end(), [](const ShownTest& it) { return it.overview.has_value(); }))
     lacking->require_known_names();
   return tests;
 }
 
-std::string describe_in_full(const Profile& profile, const ShowOptions& options, bool with_findings) {
+std::string describe_in_full(const Overview& overview, const ShowOptions& options, bool with_findings) {
   const ReportOptions usual;
-  const LineIndex index(profile.run());
+  const LineIndex index(overview.run());
   const std::string findings =
-      with_findings ? describe_findings(index, profile.selected(), options.top.value_or(usual_top_findings)) : "";
+      with_findings ? describe_findings(index, overview.selected(), options.top.value_or(usual_top_findings)) : "";
   return findings + "\n" +
-         describe_profile(profile, options.top.value_or(usual.top), options.depth.value_or(usual.depth));
+         describe_overview(overview, options.top.value_or(usual.top), options.depth.value_or(usual.depth));
 }
 
-std::string text_of(const std::vector<ShownTest>& tests, const Profile* program, const ShowOptions& options) {
+std::string text_of(const std::vector<ShownTest>& tests, const Overview* program, const ShowOptions& options) {
   if (tests.empty()) return program == nullptr ? "" : describe_in_full(*program, options, true);
   std::string out = describe_tests(tests, options.top.value_or(usual_top_findings));
   for (const ShownTest& test : tests) {
-    if (options.test && test.profile) out += describe_in_full(*test.profile, options, false);
+    if (options.test && test.overview) out += describe_in_full(*test.overview, options, false);
   }
   return program == nullptr ? out : out + describe_in_full(*program, options, false);
 }
@@ -117,13 +117,13 @@ void write_page(const ShowOptions& options, std::string title, const std::vector
   for (const ShownTest& test : tests) {
     PageItem& item = entries.emplace_back(PageItem{page_test(test)});
     if (!failure.empty()) item.test.notes.push_back(failure);
-    if (test.profile) item.run = [&profile = *test.profile] { return profile; };
+    if (test.overview) item.run = [&overview = *test.overview] { return overview; };
   }
   if (options.rank) title += ", only rank " + std::to_string(*options.rank);
   write_file(options.page.path, options.page.html(title, page_verdict(tests, failure), std::move(entries)));
 }
 
-ExitCode show(const Reported& reported, const ShowOptions& options, const std::string& title, const Profile& empty) {
+ExitCode show(const Reported& reported, const ShowOptions& options, const std::string& title, const Overview& empty) {
   print_note(reported.note);
   if (options.test && !reported.suite) throw Error("--test needs the reports of a suite, and these are of one program");
   const std::vector<ShownTest> tests =
@@ -132,10 +132,10 @@ ExitCode show(const Reported& reported, const ShowOptions& options, const std::s
       std::any_of(tests.begin(), tests.end(), [](const ShownTest& it) { return !it.fault.empty(); });
   ShownTest program;
   if (reported.program && !options.test && !has_faults) program = shown_program(*reported.program, options, empty);
-  const Profile* const whole = program.profile ? &*program.profile : nullptr;
+  const Overview* const whole = program.overview ? &*program.overview : nullptr;
   if (options.json) {
-    std::cout << profiles_to_json(whole, tests, reported.failure, options.top.value_or(without_limit),
-                                  options.depth.value_or(without_limit));
+    std::cout << overviews_to_json(whole, tests, reported.failure, options.top.value_or(without_limit),
+                                   options.depth.value_or(without_limit));
   } else {
     std::cout << reported.cpu_build_line() + text_of(tests, whole, options);
   }
@@ -152,7 +152,7 @@ ExitCode run_command(RunOptions options, const ShowOptions& shown) {
   ResultFiles{"", "", "", shown.page, options.trace_file}.claim("");
   if (options.command.empty()) throw Error("give the program to count after --");
   claim_folder(options);
-  const Profile empty(parse_selection(shown.select));
+  const Overview empty(parse_selection(shown.select));
   options.counts_cases = true;
   const FinishedRun run = run_counted(options);
   const Reported reported = Reported::of(run);
@@ -162,7 +162,7 @@ ExitCode run_command(RunOptions options, const ShowOptions& shown) {
 
 ExitCode show_command(const ShowOptions& options) {
   ResultFiles{"", "", "", options.page}.claim("");
-  const Profile empty(parse_selection(options.select));
+  const Overview empty(parse_selection(options.select));
   return show(Reported::of(FinishedRun::stored_in(options.reports, options.job, IfSeveralJobs::take_newest)), options,
               options.reports, empty);
 }

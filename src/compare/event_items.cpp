@@ -36,7 +36,7 @@ std::vector<RowKey> items_of_fence(const Event& fence) {
   }
   std::vector<RowKey> rows = {labelled(fence.is_global_fence() ? Item::global_fence : Item::instance_fence, fence)};
   if (is_unnamed_fence(fence.label)) rows[0].label.clear();
-  if (fence.misplaced) rows.push_back({{}, Item::needless_fences});
+  if (fence.needless_or_unfenced) rows.push_back({{}, Item::needless_fences});
   return rows;
 }
 
@@ -58,7 +58,7 @@ std::vector<RowKey> items_but_waste(const Event& event) {
       return {labelled(Item::allocation, event)};
     case Kind::mpi_call:
       if (event.label == "MPI_Waitsome") return {};  // How many it takes depends on timing.
-      if (event.misplaced) return {labelled(Item::mpi_call, event), {{}, Item::unfenced_calls}};
+      if (event.needless_or_unfenced) return {labelled(Item::mpi_call, event), {{}, Item::unfenced_calls}};
       return {labelled(Item::mpi_call, event)};
     case Kind::held_at_peak:
       if (is_implied(event)) return {};
@@ -83,7 +83,7 @@ std::optional<Event> example_of(const RowKey& row) {
   event.source_space = row.item == Item::download ? "Device" : "Host";
   event.self_copy = row.item == Item::transfer;
   event.instance = row.item == Item::instance_fence ? 1 : 0;
-  event.misplaced = row.item == Item::needless_fences || row.item == Item::unfenced_calls;
+  event.needless_or_unfenced = row.item == Item::needless_fences || row.item == Item::unfenced_calls;
   if (row.item == Item::implied_fences || row.item == Item::implied_kernels) event.label = "Kokkos::";
   if (row.item == Item::mirror_transfer) event.label = mirror_and_copy_fence;
   if (row.item == Item::wasted) event.waste = Waste::overwritten;

@@ -12,10 +12,10 @@ namespace kbudget::detail {
 const CallPlace& LineFinder::line_of(const CallStack& stack) {
   const auto [known, is_new] = by_stack_.try_emplace(stack.key);
   if (is_new) {
-    const Origin origin = origin_of(stack, hints_);
-    const std::string file_name = std::filesystem::path(origin.file).filename();
-    known->second = {origin.place, origin.via, origin.file, origin.line,
-                     origin.file.empty() ? "" : file_name + ": " + origin.function};
+    const BlamedLine blamed = blamed_line_of(stack, hints_);
+    const std::string file_name = std::filesystem::path(blamed.file).filename();
+    known->second = {blamed.place, blamed.via, blamed.file, blamed.line,
+                     blamed.file.empty() ? "" : file_name + ": " + blamed.function};
   }
   return known->second;
 }

@@ -65,7 +65,7 @@ class Summarizer {
   void add_row(RowIndex row) {
     const auto& [event, totals] = table_.rows()[row];
     const bool belongs_to_ignored =
-        event.cause && !event.misplaced && ignored_copies_.count({event.region, *event.cause}) != 0;
+        event.cause && !event.needless_or_unfenced && ignored_copies_.count({event.region, *event.cause}) != 0;
     if (belongs_to_ignored || is_ignored(matcher_, row, options_, Measure::count)) {
       if (event.is_copy_or_fill()) ignored_copies_.emplace(event.region, event.action());
       return;

@@ -22,7 +22,8 @@ std::string waiter(const Action& fence) {
 
 // A fence that is sometimes needed is worth a word only if it mostly is not.
 void find_needless(Diagnosis& line, const Shares& fences) {
-  const Shares needless = line.shares([](const Event& it) { return is_user_fence(it) && it.misplaced && it.cause; });
+  const Shares needless =
+      line.shares([](const Event& it) { return is_user_fence(it) && it.needless_or_unfenced && it.cause; });
   const bool always = needless.count() == fences.count();
   if (!always && (2 * needless.count() <= fences.count() || !needless.repeat())) return;
   Problem& problem = line.report(ProblemKind::needless_fence, needless);
@@ -46,12 +47,13 @@ void find_before_copy(Diagnosis& line, const Shares& fences) {
     times += pair.times;
     if (commonest == nullptr || pair.times > commonest->times) commonest = &pair;
   }
-  const std::int64_t needless = line.shares([](const Event& it) { return is_user_fence(it) && it.misplaced; }).count();
+  const std::int64_t needless =
+      line.shares([](const Event& it) { return is_user_fence(it) && it.needless_or_unfenced; }).count();
   if (commonest == nullptr || times + needless < fences.count()) return;
   const LineNumber copy = line.index().line_of(commonest->copy);
   Problem& problem = line.report(ProblemKind::fence_before_copy, fences);
   problem.other_line = copy;
-  problem.what = "The next thing that Kokkos does is the blocking copy at " + line.index().lines()[copy].origin.place +
+  problem.what = "The next thing that Kokkos does is the blocking copy at " + line.index().lines()[copy].blamed.place +
                  ", which starts with a global fence of its own.";
   problem.fix = "Delete this fence, unless host code between the two lines needs the work to be done, as a timer does.";
   problem.rule = line.rule_against(user_fences(), fences);

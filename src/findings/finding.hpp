@@ -32,7 +32,7 @@ enum class ProblemKind : std::uint8_t {
 
 enum class Severity : std::uint8_t {
   error,    ///< The program is wrong on a GPU.
-  warning,  ///< It may be, or its counts are misplaced.
+  warning,  ///< It may be, or its counts are in the wrong regions.
   cost,     ///< It is slower than it need be.
 };
 

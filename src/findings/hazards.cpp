@@ -35,7 +35,7 @@ void find_hazards(Diagnosis& line) {
     problem.other_line = largest.earlier_line;
     const HazardText text =
         describe(*event.hazard, event.label, event.space, "",
-                 largest.earlier_line ? line.index().lines()[*largest.earlier_line].origin.place : "");
+                 largest.earlier_line ? line.index().lines()[*largest.earlier_line].blamed.place : "");
     problem.what = sentence(text.subject + ": " + text.use + " " + text.cause);
     if (const std::int64_t others = problem.times - largest.count; others > 0) {
       problem.what += " In " + std::to_string(others) + " of the cases the View, the region or the other use differs.";

@@ -74,13 +74,13 @@ const LineIndex::Resolved& LineIndex::resolve(const Occurrence& event) {
 }
 
 LineIndex::Resolved LineIndex::find_line(const CallStack* stack, RowIndex region) {
-  const auto [entry, is_new_stack] = origins_.try_emplace(stack != nullptr ? stack->key : 0);
-  if (is_new_stack && stack != nullptr) entry->second = origin_of(*stack, hints_);
-  Origin origin = entry->second;
-  if (origin.place.empty()) origin.place = "somewhere in " + describe_path(run_.table().path(region));
-  const auto [line, is_new] = by_place_.try_emplace({origin.file, origin.place}, lines_.size());
-  if (is_new) lines_.push_back({origin});
-  return {line->second, origin.via, origin.kokkos_call};
+  const auto [entry, is_new_stack] = blamed_lines_.try_emplace(stack != nullptr ? stack->key : 0);
+  if (is_new_stack && stack != nullptr) entry->second = blamed_line_of(*stack, hints_);
+  BlamedLine blamed = entry->second;
+  if (blamed.place.empty()) blamed.place = "somewhere in " + describe_path(run_.table().path(region));
+  const auto [line, is_new] = by_place_.try_emplace({blamed.file, blamed.place}, lines_.size());
+  if (is_new) lines_.push_back({blamed});
+  return {line->second, blamed.via, blamed.kokkos_call};
 }
 
 // The sites of a row need not add up to its count: older reports traced a sample, and revised events stay in them.

@@ -20,7 +20,7 @@ using LineNumber = std::size_t;  ///< A place in `LineIndex::lines()`.
 struct RowShare {
   RowIndex row = 0;
   const Event* event = nullptr;
-  std::string via{};  ///< This and the next are as in `Origin`.
+  std::string via{};  ///< This and the next are as in `BlamedLine`.
   std::string kokkos_call{};
   std::optional<LineNumber> earlier_line{};  ///< Of a hazard's other use.
   std::int64_t count = 0;
@@ -49,7 +49,7 @@ struct LineCost {
 };
 
 struct Line {
-  Origin origin;  ///< If its place is unknown, it stands for a region, and says which.
+  BlamedLine blamed;  ///< If its place is unknown, it stands for a region, and says which.
   std::vector<RowShare> shares{};
   LineCost cost{};
 };
@@ -85,7 +85,7 @@ class LineIndex {
   std::vector<Line> lines_;
   std::map<std::tuple<std::string, std::string>, LineNumber> by_place_;
   std::map<std::pair<std::uint64_t, RowIndex>, Resolved> resolved_;  ///< By stack and region.
-  std::unordered_map<std::uint64_t, Origin> origins_;                ///< By stack.
+  std::unordered_map<std::uint64_t, BlamedLine> blamed_lines_;       ///< By stack.
   std::set<std::string> hints_;
 };
 

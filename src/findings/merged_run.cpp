@@ -54,7 +54,7 @@ void MergedRun::add_order(std::int64_t rank, const Table& table, const std::vect
   }
   const std::vector<Occurrence>& events = table.order.events;
   const auto faults = std::count_if(events.begin(), events.end(), [&](const Occurrence& it) {
-    return table.event(it.row).misplaced || table.event(it.row).hazard;
+    return table.event(it.row).needless_or_unfenced || table.event(it.row).hazard;
   });
   if (events.empty() || faults <= faults_in_step_) return;
   faults_in_step_ = faults;

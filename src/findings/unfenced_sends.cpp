@@ -28,7 +28,7 @@ bool is_launched_directly(const Action& work, const LineIndex& index) {
 void find_unfenced_sends(Diagnosis& line) {
   if (line.index().run().tracks_memory()) return;  // Then those that do harm are races.
   const Shares unfenced = line.shares([](const Event& it) {
-    return it.kind == Kind::mpi_call && it.misplaced && it.cause && it.cause->kind != Kind::allocation &&
+    return it.kind == Kind::mpi_call && it.needless_or_unfenced && it.cause && it.cause->kind != Kind::allocation &&
            !it.cause->self_copy && reads_a_buffer(it.label);
   });
   // A library may leave out the fence for its own kernel on a CPU, and its caller could not add one.

@@ -5,8 +5,8 @@
 #include <cstring>
 #include <utility>
 
-#include "record/callback_keeper.hpp"
-#include "record/callbacks.hpp"
+#include "counting/callback_keeper.hpp"
+#include "counting/callbacks.hpp"
 #include "util/at_exit.hpp"
 
 #pragma weak kbudget_callback_keepers

@@ -3,8 +3,8 @@
 #include <optional>
 #include <utility>
 
+#include "counting/recorder.hpp"
 #include "kbudget/counts.hpp"
-#include "record/recorder.hpp"
 
 namespace kbudget::detail {
 

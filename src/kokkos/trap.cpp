@@ -1,11 +1,11 @@
 #include "kbudget/trap.hpp"
 
+#include "counting/mpi_events.hpp"
+#include "counting/sanitizer_events.hpp"
 #include "kbudget/error.hpp"
 #include "kokkos/session.hpp"
-#include "probes/trap_options.hpp"
 #include "query/query_result.hpp"
-#include "record/mpi_events.hpp"
-#include "record/tracking_events.hpp"
+#include "traps/trap_options.hpp"
 
 namespace kbudget {
 

@@ -82,8 +82,8 @@ constexpr RowIndex top_level = std::numeric_limits<RowIndex>::max();
 /// All that tells two events apart. Equal events share a row.
 struct Event {
   Kind kind = Kind::region;
-  bool self_copy = false;  ///< Source and destination are the same memory.
-  bool misplaced = false;  ///< A needless fence, or an unfenced MPI call.
+  bool self_copy = false;             ///< Source and destination are the same memory.
+  bool needless_or_unfenced = false;  ///< A needless fence, or an unfenced MPI call.
   Waste waste = Waste::none;
   RowIndex region = top_level;
   BackendSet backends;  ///< A global fence may have several.
@@ -93,17 +93,18 @@ struct Event {
   std::string space;
   std::string source_label;
   std::string source_space;
-  SharedValue<Action> cause;  ///< What makes it misplaced, or else the copy that a fence belongs to.
+  SharedValue<Action> cause;  ///< What makes it needless or unfenced, or else the copy that a fence belongs to.
   SharedValue<HazardUses> hazard;
 
   /// A report leaves out a field that has its default value.
   static constexpr auto fields() {
-    return std::tuple(
-        Field{"kind", &Event::kind}, Field{"label", &Event::label}, Field{"region", &Event::region},
-        Field{"space", &Event::space}, Field{"source_label", &Event::source_label},
-        Field{"source_space", &Event::source_space}, Field{"cause", &Event::cause}, Field{"backends", &Event::backends},
-        Field{"device", &Event::device}, Field{"instance", &Event::instance}, Field{"self_copy", &Event::self_copy},
-        Field{"misplaced", &Event::misplaced}, Field{"waste", &Event::waste}, Field{"hazard", &Event::hazard});
+    return std::tuple(Field{"kind", &Event::kind}, Field{"label", &Event::label}, Field{"region", &Event::region},
+                      Field{"space", &Event::space}, Field{"source_label", &Event::source_label},
+                      Field{"source_space", &Event::source_space}, Field{"cause", &Event::cause},
+                      Field{"backends", &Event::backends}, Field{"device", &Event::device},
+                      Field{"instance", &Event::instance}, Field{"self_copy", &Event::self_copy},
+                      Field{"misplaced", &Event::needless_or_unfenced}, Field{"waste", &Event::waste},
+                      Field{"hazard", &Event::hazard});
   }
 
   [[nodiscard]] bool is_global_fence() const { return kind == Kind::fence && instance == 0; }

@@ -26,8 +26,9 @@ void add_amounts(Totals& totals, const Totals& other, std::int64_t sign) {
   totals.unplaced_count += other.unplaced_count;
   totals.unplaced_bytes += other.unplaced_bytes;
   totals.time_ns += sign * other.time_ns;
-  totals.meters.resize(std::max(totals.meters.size(), other.meters.size()));
-  for (std::size_t i = 0; i < other.meters.size(); ++i) totals.meters[i] += sign * other.meters[i];
+  totals.hardware_counters.resize(std::max(totals.hardware_counters.size(), other.hardware_counters.size()));
+  for (std::size_t i = 0; i < other.hardware_counters.size(); ++i)
+    totals.hardware_counters[i] += sign * other.hardware_counters[i];
 }
 
 void merge_runs(RunInfo& run, const RunInfo& other) {

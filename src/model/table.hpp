@@ -38,14 +38,14 @@ struct Totals : ByMeasure<std::int64_t> {
   std::int64_t unplaced_bytes = 0;
   std::int64_t time_ns = 0;
   std::int64_t longest_ns = 0;
-  std::vector<std::int64_t> meters;  ///< Of a region, inclusive; named by `RunInfo::meters`.
-  std::vector<Site> sites;           ///< Sorted by their stacks' keys.
+  std::vector<std::int64_t> hardware_counters;  ///< Of a region, inclusive; named by `RunInfo::hardware_counters`.
+  std::vector<Site> sites;                      ///< Sorted by their stacks' keys.
 
   /// All but the sites, whose stacks are shared.
   static constexpr auto fields() {
     return std::tuple(Field{"count", &Totals::count}, Field{"size_bytes", &Totals::bytes},
                       Field{"time_ns", &Totals::time_ns}, Field{"longest_ns", &Totals::longest_ns},
-                      Field{"meters", &Totals::meters}, Field{"unplaced_count", &Totals::unplaced_count},
+                      Field{"meters", &Totals::hardware_counters}, Field{"unplaced_count", &Totals::unplaced_count},
                       Field{"unplaced_bytes", &Totals::unplaced_bytes});
   }
 
@@ -130,7 +130,7 @@ struct RunInfo {
   std::map<std::string, std::int64_t> threads;  ///< By backend, where known.
   Timing timing = Timing::off;
   std::int64_t elapsed_ns = 0;
-  std::vector<std::string> meters;
+  std::vector<std::string> hardware_counters;
   std::vector<std::string> open_regions;
   std::set<std::string> interrupted_regions;  ///< Open at a `stop()` after which counting went on.
   std::int64_t unmatched_pops = 0;
@@ -144,7 +144,7 @@ struct RunInfo {
         Field{"threads", &RunInfo::threads}, Field{"timing", &RunInfo::timing},
         Field{"elapsed_ns", &RunInfo::elapsed_ns}, Field{"mpi_calls_observed", &RunInfo::mpi_calls_observed},
         Field{"faults", &RunInfo::faults}, Field{"open_regions", &RunInfo::open_regions},
-        Field{"meters", &RunInfo::meters}, Field{"unmatched_pops", &RunInfo::unmatched_pops},
+        Field{"meters", &RunInfo::hardware_counters}, Field{"unmatched_pops", &RunInfo::unmatched_pops},
         Field{"peak_offset_bytes", &RunInfo::peak_offset_bytes},
         Field{"counts_initializations", &RunInfo::counts_initializations},
         Field{"memory_tracking", &RunInfo::memory_tracking}, Field{"device_unused", &RunInfo::device_unused},

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "counting/sanitizer_interface.hpp"
 #include "mpi/message_sizes.hpp"
-#include "record/tracking_hook.hpp"
 
 namespace kbudget::detail {
 

@@ -6,12 +6,10 @@
 #include <atomic>
 #include <cstdint>
 
+#include "counting/mpi_hook.hpp"
 #include "mpi/message_sizes.hpp"
 #include "mpi/tracked_call.hpp"
-#include "record/mpi_hook.hpp"
 #include "util/at_exit.hpp"
-
-#pragma weak kbudget_tracking
 
 namespace kbudget::detail {
 namespace {
@@ -45,10 +43,11 @@ thread_local bool inside_tracked_call = false;
 // Memory is followed whether or not anyone counts, since a request may outlast a counter.
 template <class Describe, class Call>
 int track(const char* name, const Describe& describe, const Call& call) {
-  if (&kbudget_tracking == nullptr || inside_tracked_call) return call();
+  const KbudgetSanitizer* const sanitizer = find_sanitizer();
+  if (sanitizer == nullptr || inside_tracked_call) return call();
   inside_tracked_call = true;
   const AtExit done([] { inside_tracked_call = false; });
-  TrackedCall tracked(*kbudget_tracking());
+  TrackedCall tracked(*sanitizer);
   describe(tracked);
   tracked.begin(name);
   const int status = call();

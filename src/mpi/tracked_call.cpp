@@ -42,7 +42,7 @@ std::vector<std::uint64_t> end_requests(MPI_Request handle, const MPI_Request* v
 
 }  // namespace
 
-TrackedCall::TrackedCall(const KbudgetTracking& tracking) : tracking_(tracking) { tracking_.enter_mpi(); }
+TrackedCall::TrackedCall(const KbudgetSanitizer& tracking) : tracking_(tracking) { tracking_.enter_mpi(); }
 
 TrackedCall::~TrackedCall() { tracking_.leave_mpi(); }
 

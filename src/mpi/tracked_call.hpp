@@ -19,7 +19,7 @@ class TrackedCall : public CallBuffers {
     const int* count = nullptr;    ///< Of `indices`; 1 if null.
   };
 
-  explicit TrackedCall(const KbudgetTracking& tracking);
+  explicit TrackedCall(const KbudgetSanitizer& tracking);
   TrackedCall(const TrackedCall&) = delete;
   TrackedCall& operator=(const TrackedCall&) = delete;
   ~TrackedCall();
@@ -37,7 +37,7 @@ class TrackedCall : public CallBuffers {
   void end(bool has_succeeded);
 
  private:
-  const KbudgetTracking& tracking_;
+  const KbudgetSanitizer& tracking_;
   const MPI_Request* made_ = nullptr;
   bool is_persistent_ = false;
   std::uint64_t id_ = 0;

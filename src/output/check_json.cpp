@@ -4,7 +4,7 @@
 
 #include "output/check_text.hpp"
 #include "output/diff_text.hpp"
-#include "run_files/json_values.hpp"
+#include "reports/json_values.hpp"
 
 namespace kbudget::detail {
 namespace {

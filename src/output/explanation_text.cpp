@@ -11,7 +11,7 @@ namespace {
 std::string describe_with_cause(const ExplainedRow& row) {
   if (!row.cause) return describe(row.action);
   if (row.action.kind == Kind::mpi_call) return describe(row.action) + " with " + describe(*row.cause) + " in flight";
-  return describe(row.action) + (row.misplaced ? " after " : " of ") + describe(*row.cause);
+  return describe(row.action) + (row.needless_or_unfenced ? " after " : " of ") + describe(*row.cause);
 }
 
 std::string describe_visits(const VisitSet& visits, bool as_changes) {

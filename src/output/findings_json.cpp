@@ -3,10 +3,10 @@
 namespace kbudget::detail {
 namespace {
 
-Json place_to_json(const Origin& origin) {
-  Json out = {{"place", origin.place}};
-  if (!origin.file.empty()) out.update({{"file", to_unicode(origin.file)}, {"line", origin.line}});
-  if (!origin.via.empty()) out["via"] = origin.via;
+Json place_to_json(const BlamedLine& blamed) {
+  Json out = {{"place", blamed.place}};
+  if (!blamed.file.empty()) out.update({{"file", to_unicode(blamed.file)}, {"line", blamed.line}});
+  if (!blamed.via.empty()) out["via"] = blamed.via;
   return out;
 }
 
@@ -18,15 +18,15 @@ Json problem_to_json(const Problem& problem, const LineIndex& index) {
               {"what", problem.what},
               {"fix", problem.fix},
               {"rule", problem.rule.empty() ? Json() : Json(problem.rule)}};
-  if (problem.other_line) out["other"] = place_to_json(index.lines()[*problem.other_line].origin);
+  if (problem.other_line) out["other"] = place_to_json(index.lines()[*problem.other_line].blamed);
   return out;
 }
 
 }  // namespace
 
 Json finding_to_json(const Finding& finding, const LineIndex& index) {
-  const auto& [origin, shares, cost] = index.lines()[finding.line];
-  Json out = place_to_json(origin);
+  const auto& [blamed, shares, cost] = index.lines()[finding.line];
+  Json out = place_to_json(blamed);
   out["cost"] = json_of(cost);
   if (index.run().table().run.timing == Timing::off) out["cost"].erase("time_ns");
   for (const Problem& problem : finding.problems) out["problems"].push_back(problem_to_json(problem, index));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "findings/finding.hpp"
-#include "run_files/json_values.hpp"
+#include "reports/json_values.hpp"
 
 namespace kbudget::detail {
 

@@ -4,14 +4,14 @@
 #include <ostream>
 
 #include "kbudget/error.hpp"
-#include "output/profile_text.hpp"
+#include "output/overview_text.hpp"
 
 namespace kbudget {
 
 std::string detail::report_on(const CountsSource& ranks, const ReportOptions& options) {
-  Profile profile(options.select ? std::optional(options.select->query()) : std::nullopt);
-  profile.add(ranks);
-  return describe_profile(profile, options.top, options.depth);
+  Overview overview(options.select ? std::optional(options.select->query()) : std::nullopt);
+  overview.add(ranks);
+  return describe_overview(overview, options.top, options.depth);
 }
 
 std::string report(const Counts& counts, const ReportOptions& options) {
@@ -20,13 +20,13 @@ std::string report(const Counts& counts, const ReportOptions& options) {
 
 std::ostream& operator<<(std::ostream& out, const Counts& counts) {
   constexpr std::size_t all = std::numeric_limits<std::size_t>::max();
-  detail::Profile profile(std::nullopt);
+  detail::Overview overview(std::nullopt);
   try {
-    profile.add(0, counts.table());
+    overview.add(0, counts.table());
   } catch (const Error& error) {
     return out << error.what() << '\n';
   }
-  return out << detail::describe_tree(profile, all, all);
+  return out << detail::describe_tree(overview, all, all);
 }
 
 }  // namespace kbudget

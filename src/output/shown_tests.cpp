@@ -26,11 +26,11 @@ std::string describe_each(const Tests& tests, std::size_t top) {
   std::size_t with_costs = 0;
   for (const ShownTest* test : tests) {
     if (!test->fault.empty()) out += title_of(*test) + " cannot be trusted: " + printable(test->fault) + "\n\n";
-    if (!test->profile || test->findings == 0) continue;
+    if (!test->overview || test->findings == 0) continue;
     if (!test->has_hazards() && ++with_costs > std::max(top, most_with_costs)) continue;
-    const LineIndex index(test->profile->run());
+    const LineIndex index(test->overview->run());
     out += "Findings in " + title_of(*test) + "\n" +
-           list_findings(find_problems(index, test->profile->selected()), index, top) + "\n";
+           list_findings(find_problems(index, test->overview->selected()), index, top) + "\n";
   }
   return out;
 }
@@ -45,9 +45,9 @@ std::string tabulate_tests(const Tests& tests, std::size_t top) {
     const ShownTest& test = *tests[i];
     std::vector<std::string> cells = {printable(test.name), std::to_string(test.ranks),
                                       test.fault.empty() ? "skipped" : "unknown"};
-    if (test.profile) cells.back() = std::to_string(test.findings);
+    if (test.overview) cells.back() = std::to_string(test.findings);
     for (const Figure figure : {copies_figure, fences_figure, kernels_figure, allocations_figure})
-      cells.push_back(test.profile ? std::to_string(test.profile->region(top_level).inclusive[figure].total()) : "");
+      cells.push_back(test.overview ? std::to_string(test.overview->region(top_level).inclusive[figure].total()) : "");
     columns.add(std::move(cells));
   }
   if (listed < tests.size()) columns.add_note(describe_unlisted(listed, tests.size()));
@@ -64,8 +64,8 @@ std::string describe_shared_blind_spots(const Tests& tests) {
 
 }  // namespace
 
-void ShownTest::take(Profile of_run) {
-  const Profile& own = profile.emplace(std::move(of_run));
+void ShownTest::take(Overview of_run) {
+  const Overview& own = overview.emplace(std::move(of_run));
   const LineIndex index(own.run());
   const std::vector<Finding> found = find_problems(index, own.selected());
   findings = static_cast<std::int64_t>(found.size());
@@ -82,8 +82,8 @@ std::string headline(const std::vector<ShownTest>& tests) {
   add(" with hazards", [](const ShownTest& it) { return it.has_hazards(); });
   add(" that cannot be trusted", [](const ShownTest& it) { return !it.fault.empty(); });
   add(" with advice", [](const ShownTest& it) { return it.findings > 0 && !it.has_hazards(); });
-  add(" with no findings", [](const ShownTest& it) { return it.profile && it.findings == 0; });
-  add(" skipped", [](const ShownTest& it) { return !it.profile && it.fault.empty(); });
+  add(" with no findings", [](const ShownTest& it) { return it.overview && it.findings == 0; });
+  add(" skipped", [](const ShownTest& it) { return !it.overview && it.fault.empty(); });
   return count_of(static_cast<std::int64_t>(tests.size()), "test") + ": " + join(parts, ", ");
 }
 

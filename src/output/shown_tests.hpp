@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "findings/finding.hpp"
-#include "output/profile.hpp"
+#include "output/overview.hpp"
 
 namespace kbudget::detail {
 
@@ -14,15 +14,15 @@ namespace kbudget::detail {
 struct ShownTest {
   std::string name;
   std::int64_t ranks = 1;
-  std::int64_t times = 1;            ///< How many runs of it were added up.
-  std::optional<Profile> profile{};  ///< Missing if it was skipped or has a fault.
-  std::string fault{};               ///< Why it cannot be trusted, or "".
+  std::int64_t times = 1;              ///< How many runs of it were added up.
+  std::optional<Overview> overview{};  ///< Missing if it was skipped or has a fault.
+  std::string fault{};                 ///< Why it cannot be trusted, or "".
   std::int64_t findings = 0;
   Severity gravest = Severity::cost;  ///< Of those findings.
   std::string blind_spots{};
 
-  /// Sets `profile` and the three members that follow from it.
-  void take(Profile of_run);
+  /// Sets `overview` and the three members that follow from it.
+  void take(Overview of_run);
   [[nodiscard]] bool has_hazards() const { return gravest == Severity::error; }
 };
 

@@ -4,8 +4,8 @@
 
 #include "kbudget/error.hpp"
 #include "model/table.hpp"
-#include "query/doubt.hpp"
 #include "query/selection.hpp"
+#include "query/uncertainty.hpp"
 #include "util/text.hpp"
 
 namespace kbudget {
@@ -23,7 +23,8 @@ std::int64_t Counts::operator[](const Selector& selector) const {
   if (range.low != range.high) {
     throw Error(selector.text() + ": the visits differ, from " + range.text() + "; check a budget instead");
   }
-  if (const auto doubt = find_doubt(selector.query(), matcher)) throw Error(selector.text() + ": " + doubt->reason);
+  if (const auto uncertainty = find_uncertainty(selector.query(), matcher))
+    throw Error(selector.text() + ": " + uncertainty->reason);
   if (selector.query().subject == detail::SelectorKind::hazards && range.low == 0 && table_->run.device_unused)
     throw Error(selector.text() + ": " + detail::unused_device_problem);
   return range.low;

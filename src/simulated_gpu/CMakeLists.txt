@@ -14,7 +14,7 @@ target_link_libraries(kbudget_simulated_gpu_driver PRIVATE Threads::Threads ${CM
 kbudget_component(simulated_gpu_driver kbudget_simulated_gpu_driver)
 
 # Lets a program and kbudget both have Kokkos' callbacks.
-set(setter_list ../record/callback_setters.def ../record/callback_keeper.hpp)
+set(setter_list ../counting/callback_setters.def ../counting/callback_keeper.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${setter_list})
 set(setters "")
 foreach(file IN LISTS setter_list)

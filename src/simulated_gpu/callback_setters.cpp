@@ -1,7 +1,7 @@
 // The linker's --wrap leads a program's calls of Kokkos' setters here. Each program or shared library gets a copy.
 // GNU ld also looks for these on behalf of the shared libraries that a program links, so they are always linked and not
 // hidden. Kokkos' own are weak here, since a program may link Kokkos and use nothing of it.
-#include "record/callback_keeper.hpp"
+#include "counting/callback_keeper.hpp"
 
 namespace kbudget::detail::wrapped {
 
@@ -16,7 +16,7 @@ namespace kbudget::detail::wrapped {
     CallbackKeeper::without(*kbudget_callback_keepers(), [&] { real_##name arguments; }); \
     set_init(real_get_all()[0]);                                                          \
   }
-#include "record/callback_setters.def"
+#include "counting/callback_setters.def"
 #undef KBUDGET_SETTER
 
 [[gnu::visibility("protected")]] CallbackTable get_all() __asm__("__wrap_" KBUDGET_GET_CALLBACKS_SYMBOL);

@@ -1,7 +1,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "record/callback_keeper.hpp"
+#include "counting/callback_keeper.hpp"
 #include "simulated_gpu/instance.hpp"
 #include "simulated_gpu/mixed_linking.hpp"
 #include "simulated_gpu/tools.hpp"

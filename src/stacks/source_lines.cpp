@@ -113,8 +113,8 @@ bool is_unplaced_helper(const PlacedFrame& frame) {
 }
 
 // The innermost frame of the user's code that has a line. Code in the program that has none may be a static library.
-Origin line_of(const CallStack& stack, const std::vector<Module>& loaded, const std::vector<std::string>& passed,
-               std::set<std::string>& hints) {
+BlamedLine line_of(const CallStack& stack, const std::vector<Module>& loaded, const std::vector<std::string>& passed,
+                   std::set<std::string>& hints) {
   std::vector<PlacedFrame> passed_over;
   std::string kokkos_call;
   const auto is_unplaced_user = [&](const PlacedFrame& frame) { return !is_library(frame, passed); };
@@ -150,7 +150,7 @@ Origin line_of(const CallStack& stack, const std::vector<Module>& loaded, const 
 
 }  // namespace
 
-Origin origin_of(const CallStack& stack, std::set<std::string>& hints) {
+BlamedLine blamed_line_of(const CallStack& stack, std::set<std::string>& hints) {
   return line_of(stack, stack.modules ? std::vector<Module>() : loaded_modules(), libraries_to_pass(), hints);
 }
 
@@ -187,8 +187,8 @@ std::vector<SourceLine> blame(const std::vector<Site>& sites, std::set<std::stri
   const std::vector<std::string> passed = libraries_to_pass();
   for (const Site& site : sites) {
     if (!site.stack->modules && loaded.empty()) loaded = loaded_modules();
-    const Origin origin = line_of(*site.stack, loaded, passed, hints);
-    const SourceLine line{origin.place, origin.via};
+    const BlamedLine blamed = line_of(*site.stack, loaded, passed, hints);
+    const SourceLine line{blamed.place, blamed.via};
     if (line.place.empty()) continue;
     auto same =
         std::find_if(lines.begin(), lines.end(), [&](const SourceLine& it) { return it.text() == line.text(); });

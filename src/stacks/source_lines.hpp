@@ -23,7 +23,7 @@ struct SourceLine {
 };
 
 /// The line of the user's code that one stack is blamed on.
-struct Origin {
+struct BlamedLine {
   std::string place;  ///< As in `SourceLine`, like the next. Empty if nothing is known.
   std::string via;
   std::string file{};  ///< Its whole path, which is not made printable. Empty without debug information.
@@ -34,7 +34,7 @@ struct Origin {
 };
 
 /// Adds to `hints` how to get what is missing.
-Origin origin_of(const CallStack& stack, std::set<std::string>& hints);
+BlamedLine blamed_line_of(const CallStack& stack, std::set<std::string>& hints);
 
 /// The next line of the user's code above the one to blame, in another function; or "".
 std::string caller_of(const CallStack& stack);

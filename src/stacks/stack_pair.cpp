@@ -19,8 +19,8 @@ std::pair<CallStack, CallStack> split_stacks(const CallStack& joined) {
 
 std::vector<LinePair> blame_pairs(const std::vector<Site>& sites, std::set<std::string>& hints) {
   const auto line_of = [&](const CallStack& stack) {
-    const Origin origin = origin_of(stack, hints);
-    return origin.place.empty() ? std::string() : SourceLine{origin.place, origin.via}.text();
+    const BlamedLine blamed = blamed_line_of(stack, hints);
+    return blamed.place.empty() ? std::string() : SourceLine{blamed.place, blamed.via}.text();
   };
   std::vector<LinePair> pairs;
   for (const Site& site : sites) {

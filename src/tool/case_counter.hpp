@@ -6,7 +6,7 @@
 #include <string>
 
 #include "check/suite.hpp"
-#include "record/recorder.hpp"
+#include "counting/recorder.hpp"
 
 namespace kbudget::detail {
 

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <exception>
 
-#include "record/callbacks.hpp"
+#include "counting/callbacks.hpp"
 #include "tool/callback_monitor.hpp"
 #include "tool/kokkos_slots.hpp"
 #include "tool/next_tool.hpp"
@@ -46,7 +46,7 @@ void guarded(const Work& work) noexcept {
 extern "C" {
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define KBUDGET_EXPORT_CALLBACK(slot, symbol, channel, teller, fenced, parameters, arguments) \
+#define KBUDGET_EXPORT_CALLBACK(slot, symbol, channel, handler, fenced, parameters, arguments) \
   void kokkosp_##symbol parameters { Hooks::on_##slot arguments; }
 KBUDGET_FOR_EACH_CALLBACK(KBUDGET_EXPORT_CALLBACK)
 #undef KBUDGET_EXPORT_CALLBACK

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "record/callback_list.hpp"
+#include "counting/callback_list.hpp"
 
 // The C interface between Kokkos and a loaded tool. It is the same in every release that reports fences.
 

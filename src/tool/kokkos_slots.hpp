@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "record/callback_keeper.hpp"
+#include "counting/callback_keeper.hpp"
 
 namespace kbudget::detail {
 

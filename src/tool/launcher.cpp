@@ -4,7 +4,7 @@
 
 #include <limits>
 
-#include "run_files/job_failures.hpp"
+#include "reports/job_failures.hpp"
 #include "util/clock.hpp"
 #include "util/ctest_process.hpp"
 #include "util/environment.hpp"

@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "run_files/process_report.hpp"
+#include "reports/process_report.hpp"
 
 namespace kbudget::detail {
 

@@ -7,13 +7,13 @@
 #include <filesystem>
 #include <random>
 
+#include "counting/hardware_counters.hpp"
 #include "kbudget/current_test.hpp"
-#include "probes/hardware_counters.hpp"
-#include "probes/trap_options.hpp"
 #include "query/selector_parser.hpp"
-#include "run_files/report_folder.hpp"
+#include "reports/report_folder.hpp"
 #include "tool/launcher.hpp"
 #include "tool/typical_step.hpp"
+#include "traps/trap_options.hpp"
 #include "util/clock.hpp"
 #include "util/environment.hpp"
 #include "util/files.hpp"
@@ -81,8 +81,8 @@ RecorderOptions ProcessCounter::options_from_environment() {
       trap_.emplace(trap_options(parse_query(selector, "KBUDGET_TRAP")));
     }
     if (const std::vector<std::string> events = split(environment("KBUDGET_PAPI"), ','); !events.empty()) {
-      options.read_meters = open_hardware_counters(events);
-      options.meters = events;
+      options.read_hardware_counters = open_hardware_counters(events);
+      options.hardware_counters = events;
     }
   } catch (const Error& error) {
     std::fprintf(stderr, "kbudget: %s\n", error.what());

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "record/recorder.hpp"
-#include "run_files/process_report.hpp"
+#include "counting/recorder.hpp"
+#include "reports/process_report.hpp"
 #include "tool/case_counter.hpp"
 #include "tool/test_name.hpp"
 #include "tool/timeline.hpp"

@@ -29,7 +29,7 @@ CallbackTable get_all() { return reinterpret_cast<CallbackTable (*)()>(real_get_
     CallbackKeeper::without(redirecting_keeper, [&] { reinterpret_cast<void(*) parameters>(real_##name) arguments; }); \
     reinterpret_cast<void (*)(void*)>(real_set_init)(get_all()[0]);                                                    \
   }
-#include "record/callback_setters.def"
+#include "counting/callback_setters.def"
 #undef KBUDGET_SETTER
 
 CallbackTable redirected_get_all() {
@@ -110,7 +110,7 @@ void redirect_setters(const void* in_kokkos, const CallbackKeeper& keeper) {
     if (real != nullptr) redirections[symbol] = reinterpret_cast<void*>(redirected);
   };
 #define KBUDGET_SETTER(name, symbol, ...) add(symbol, real_##name, redirected_##name);
-#include "record/callback_setters.def"
+#include "counting/callback_setters.def"
 #undef KBUDGET_SETTER
   add(KBUDGET_GET_CALLBACKS_SYMBOL, real_get_all, redirected_get_all);
   dl_iterate_phdr(

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "record/callback_keeper.hpp"
+#include "counting/callback_keeper.hpp"
 
 namespace kbudget::detail {
 

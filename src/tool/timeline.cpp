@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "model/kokkos_names.hpp"
-#include "run_files/json_values.hpp"
+#include "reports/json_values.hpp"
 #include "stacks/source_lines.hpp"
 #include "stacks/stack_cache.hpp"
 #include "util/clock.hpp"
@@ -34,11 +34,11 @@ Json naming(const std::string& name) { return {{"args", {{"name", name}}}}; }
 
 Json place_of(const CallStack& stack) {
   std::set<std::string> hints;
-  const Origin origin = origin_of(stack, hints);
+  const BlamedLine blamed = blamed_line_of(stack, hints);
   Json place = Json::object();
-  if (!origin.place.empty()) place["source"] = origin.place;
-  if (!origin.via.empty()) place["via"] = origin.via;
-  if (!origin.file.empty()) place.update({{"file", to_unicode(origin.file)}, {"line", origin.line}});
+  if (!blamed.place.empty()) place["source"] = blamed.place;
+  if (!blamed.via.empty()) place["via"] = blamed.via;
+  if (!blamed.file.empty()) place.update({{"file", to_unicode(blamed.file)}, {"line", blamed.line}});
   return place;
 }
 

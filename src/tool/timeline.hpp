@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "record/observers.hpp"
+#include "counting/observers.hpp"
 
 namespace kbudget::detail {
 

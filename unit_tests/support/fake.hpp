@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "check/judge.hpp"
+#include "counting/launch_scope.hpp"
+#include "counting/recorder.hpp"
+#include "counting/repeated_events.hpp"
 #include "output/check_text.hpp"
 #include "output/verdict.hpp"
-#include "record/launch_scope.hpp"
-#include "record/recorder.hpp"
-#include "record/repeated_events.hpp"
 
 /// Made-up events, as Kokkos would send them.
 namespace fake {
@@ -27,7 +27,7 @@ constexpr std::uint32_t cuda = 2U << 24U;
 template <Channel On, auto Method, auto Repeat = nullptr, class... Arguments>
 [[gnu::noinline]] void send(Arguments... arguments) {
   if constexpr (!std::is_null_pointer_v<decltype(Repeat)>) {
-    if (take_short_cut<Repeat>(StackCache::own_frame(), arguments...)) return;
+    if (take_fast_path<Repeat>(StackCache::own_frame(), arguments...)) return;
   }
   notify<On, Method>(StackCache::own_frame(), arguments...);
 }

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "run_files/process_report.hpp"
+#include "reports/process_report.hpp"
 #include "support/fake.hpp"
 
 namespace {

@@ -6,7 +6,7 @@
 #include <thread>
 #include <utility>
 
-#include "record/tracking_hook.hpp"
+#include "counting/sanitizer_interface.hpp"
 #include "simulated_gpu/tracking/kernels.hpp"
 #include "simulated_gpu/tracking/operations.hpp"
 #include "simulated_gpu/tracking/origins.hpp"
@@ -133,9 +133,10 @@ void expose(const void* first, std::size_t bytes) {
 }  // namespace
 }  // namespace kbudget::detail::tracking
 
-extern "C" const KbudgetTracking* kbudget_tracking() {
+extern "C" const KbudgetSanitizer* kbudget_sanitizer(std::uint32_t version) {
+  if (version != kbudget::detail::sanitizer_interface_version) return nullptr;
   namespace own = kbudget::detail::tracking;
-  static constexpr KbudgetTracking table{
+  static constexpr KbudgetSanitizer table{
       own::sees_accesses,   own::subscribe,      own::begin_counting, own::begin_host_section, own::flush,
       own::name_kernel,     own::begin_write,    own::end_write,      own::enter_mpi,          own::leave_mpi,
       own::use_mpi_buffers, own::finish_request, own::expose,         &own::device_activity};

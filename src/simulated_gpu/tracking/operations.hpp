@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "record/tracking_hook.hpp"
+#include "counting/sanitizer_interface.hpp"
 #include "simulated_gpu/tracking/allocations.hpp"
 #include "simulated_gpu/tracking/unfinished_work.hpp"
 

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <string>
 
-#include "record/tracking_hook.hpp"
+#include "counting/sanitizer_interface.hpp"
 #include "simulated_gpu/tracking/observing.hpp"
 #include "simulated_gpu/tracking/tracker.hpp"
 #include "simulated_gpu/tracking/unseen_reads.hpp"

@@ -1,0 +1,22 @@
+# Puts the styles and the scripts into the HTML. The scripts become one module, so their top-level names must differ.
+set(scripts elements.js formats.js links.js events.js verdict.js findings.js source.js regions.js step_drawing.js step.js
+            main.js)
+set(styles colors.css page.css tables.css step.css)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page.html ${styles} ${scripts})
+file(READ page.html page)
+foreach(part style script)
+  set(joined "")
+  foreach(name IN LISTS ${part}s)
+    file(READ ${name} text)
+    string(REGEX REPLACE "\nimport [^;]*;" "" text "${text}")
+    string(APPEND joined "${text}")
+  endforeach()
+  string(REPLACE "/* ${part} */" "${joined}" page "${page}")
+endforeach()
+file(CONFIGURE OUTPUT page_template.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
+
+add_library(kbudget_page OBJECT check_page.cpp page_html.cpp page_run.cpp page_sources.cpp page_step.cpp)
+target_include_directories(kbudget_page PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_features(kbudget_page PRIVATE cxx_std_17)
+target_link_libraries(kbudget_page PRIVATE nlohmann_json::nlohmann_json)
+target_sources(kbudget_reports PRIVATE $<TARGET_OBJECTS:kbudget_page>)
