@@ -11,6 +11,12 @@
 
 #include "kbudget/simulated_gpu.hpp"
 
+// clang-format off
+#include "kbudget/simulated_gpu/wrapping/enter_dual_view.hpp"
+#include <Kokkos_DualView.hpp>
+#include "kbudget/simulated_gpu/wrapping/leave_dual_view.hpp"
+// clang-format on
+
 // Tpetra's definitions expect these declarations.
 #include <Tpetra_Core.hpp>
 #include <Tpetra_CrsMatrix.hpp>

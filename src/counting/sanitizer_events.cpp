@@ -27,7 +27,7 @@ void begin_tracking() {
     find_sanitizer()->subscribe(tell_hazard);
     return true;
   }();
-  find_sanitizer()->begin_counting();
+  find_sanitizer()->begin_host_section();
 }
 
 MemoryTracking memory_tracking() {

@@ -9,7 +9,7 @@
 
 namespace kbudget::detail {
 
-/// Passes hazards on to the observers from now on, and has each kernel's next launch observed in full.
+/// Passes hazards on to the observers from now on.
 void begin_tracking();
 
 /// How much of this process's use of memory is seen.

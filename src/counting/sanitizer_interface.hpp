@@ -6,7 +6,7 @@
 
 #include "model/hazard.hpp"
 
-// The interface between the simulated GPU's memory tracking, the recorder and the MPI wrappers. Each may be in the
+// The interface between the simulated GPU's sanitizer, the recorder and the MPI wrappers. Each may be in the
 // program or in a library of its own, and there may be two recorders, so it is a C symbol that all can find.
 
 extern "C" {
@@ -15,7 +15,7 @@ struct KbudgetUse {
   kbudget::detail::UseKind kind;
   bool writes;
   const char* label;
-  const std::uint64_t* stack;  ///< Return addresses, innermost first.
+  const std::uint64_t* stack;  ///< Return addresses, innermost first. For a kernel, see `join_launch`.
   std::size_t stack_depth;
 };
 
@@ -45,10 +45,10 @@ struct KbudgetDeviceActivity {
 struct KbudgetSanitizer {
   /// Whether all kernels so far were compiled so that their accesses are seen.
   bool (*sees_accesses)();
+  /// Whether this system tells when code without hooks reads a host View.
+  bool (*sees_library_reads)();
   /// For the rest of the process, `report` gets each hazard on the thread that made it.
   void (*subscribe)(void (*report)(const KbudgetHazard*));
-  /// Has the next launch of each kernel observed in full.
-  void (*begin_counting)();
   /// Host code makes one hazard for each View until this call.
   void (*begin_host_section)();
   /// Settles all writes whose fate is known by now.

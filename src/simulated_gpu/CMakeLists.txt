@@ -2,7 +2,7 @@
 add_library(kbudget_simulated_gpu_driver SHARED
   fiber.cpp instance.cpp launches.cpp life_cycle.cpp memory.cpp mixed_linking.cpp streams.cpp team_threads.cpp
   cuda/device.cpp cuda/errors.cpp cuda/memory_calls.cpp cuda/mpi_support.cpp cuda/stream_calls.cpp
-  $<TARGET_OBJECTS:kbudget_tracking>)
+  $<TARGET_OBJECTS:kbudget_sanitizer>)
 # Unoptimized, it would call the program's instances of standard templates, and their accesses would count as a kernel's.
 target_compile_options(kbudget_simulated_gpu_driver PRIVATE -O2)
 # The checked longjmp refuses a jump to another stack.
@@ -33,7 +33,7 @@ target_link_options(kbudget_callback_setters INTERFACE -Wl,--wrap=${setters},--u
 kbudget_export_from_programs(kbudget_callback_setters ${getter})
 kbudget_component(callback_setters kbudget_callback_setters)
 
-add_subdirectory(tracking)
+add_subdirectory(../sanitizer sanitizer)
 
 # For programs that use kbudget::SimulatedGPU beside the default execution space.
 add_library(kbudget_simulated_gpu_runtime INTERFACE)

@@ -31,6 +31,8 @@ Fiber::~Fiber() {
   if (stack_ != nullptr) munmap(stack_, stack_bytes);
 }
 
+ByteRange Fiber::stack() const { return ByteRange::at(stack_, stack_ == nullptr ? 0 : stack_bytes); }
+
 // swapcontext makes a system call, which takes ten times as long as a jump. So it is needed only to start a fiber.
 void Fiber::switch_to(Fiber& next) {
   if (&__sanitizer_print_stack_trace != nullptr) {

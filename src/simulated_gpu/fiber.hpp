@@ -4,6 +4,8 @@
 
 #include <csetjmp>
 
+#include "sanitizer/shadow/byte_range.hpp"
+
 namespace kbudget::detail::gpu {
 
 /// A thread of control that runs only when another on the same CPU thread switches to it.
@@ -19,6 +21,9 @@ class Fiber {
 
   /// Called on the running fiber. Returns when one switches back to it.
   void switch_to(Fiber& next);
+
+  /// Empty for one that has no stack of its own.
+  [[nodiscard]] ByteRange stack() const;
 
  private:
   void* stack_ = nullptr;

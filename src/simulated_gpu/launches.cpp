@@ -4,9 +4,10 @@
 #include <memory>
 #include <utility>
 
+#include "sanitizer/instrumentation/kernel_accesses.hpp"
+#include "sanitizer/settings.hpp"
 #include "simulated_gpu/streams.hpp"
 #include "simulated_gpu/team_threads.hpp"
-#include "simulated_gpu/tracking/kernels.hpp"
 #include "util/at_exit.hpp"
 
 namespace kbudget::detail::gpu::driver {
@@ -14,41 +15,46 @@ namespace {
 
 constexpr int no_worker = -1;
 [[gnu::tls_model("initial-exec")]] __thread int worker_rank = no_worker;
+StreamId stream_of_kernel = 0;
 
 }  // namespace
 
+void copy_closure(void* to, const void* from, std::size_t bytes) { copy_header(to, from, bytes); }
+
+bool checks_accesses() { return sanitizer::is_on(); }
+
 void begin_kernel(const Kernel& kernel) {
   device_mutex().lock();
+  stream_of_kernel = kernel.stream;
   {
-    const tracking::Unobserved unobserved;
+    const sanitizer::Unobserved unobserved;
     enqueue(kernel.stream);
   }
   if (kernel.own_label != nullptr) {
-    tracking::name_kernel(kernel.own_label);
+    sanitizer::name_kernel(kernel.own_label);
     note_unreported_work();
   }
-  tracking::begin_kernel(kernel.stream, ByteRange::at(kernel.functor, kernel.functor_bytes));
+  sanitizer::begin_kernel(kernel.stream, ByteRange::at(kernel.closure.first, kernel.closure.bytes));
 }
 
 void end_kernel() {
-  tracking::end_kernel();
+  sanitizer::end_kernel();
   device_mutex().unlock();
 }
 
 void run_worker(int rank, void (*work)(const void* context, int rank), const void* context) {
-  const AtExit restore([before = std::exchange(worker_rank, rank)] {
-    tracking::end_kernel_thread();
-    worker_rank = before;
-  });
-  tracking::begin_kernel_thread();
-  work(context, rank);
+  const AtExit restore([before = std::exchange(worker_rank, rank)] { worker_rank = before; });
+  sanitizer::run_device_code(work, context, rank);
 }
 
 bool is_in_kernel() noexcept { return worker_rank != no_worker; }
 
 int hardware_thread_id() noexcept { return is_in_kernel() ? (worker_rank * max_team_size) + running_team_rank() : 0; }
 
+StreamId running_stream() noexcept { return is_in_kernel() ? stream_of_kernel : 0; }
+
 char* worker_scratch(std::size_t bytes) {
+  const sanitizer::Unobserved unobserved;
   struct alignas(256) Grain {
     std::array<char, 256> bytes;
   };
@@ -59,26 +65,17 @@ char* worker_scratch(std::size_t bytes) {
     grains.reset(new Grain[needed]);  // NOLINT(modernize-make-unique)
     count = needed;
   }
+  note_own_memory(grains.get(), count * sizeof(Grain));
   return reinterpret_cast<char*>(grains.get());
 }
 
-Stretch next_stretch(std::int64_t done, std::int64_t size) {
-  const auto [length, is_observed] =
-      tracking::next_stretch(static_cast<std::uint64_t>(done), static_cast<std::uint64_t>(size));
-  return {static_cast<std::int64_t>(length), is_observed};
-}
-
-bool is_stretch_observed() { return tracking::thread_mode.kernel_log != nullptr; }
-
 void store_result(void* to, const void* value, std::size_t bytes) {
-  tracking::add_result(ByteRange::at(to, bytes));
+  sanitizer::add_result(ByteRange::at(to, bytes));
   std::memcpy(to, value, bytes);
 }
 
-void note_result_on_host(StreamId stream, const void* result, std::size_t bytes) {
-  tracking::add_late_result(stream, ByteRange::at(result, bytes));
-}
+void note_result_on_host(const void* result, std::size_t bytes) { sanitizer::add_result(ByteRange::at(result, bytes)); }
 
-void note_own_memory(const void* memory, std::size_t bytes) { tracking::add_own_memory(ByteRange::at(memory, bytes)); }
+void note_own_memory(const void* memory, std::size_t bytes) { sanitizer::add_own_memory(ByteRange::at(memory, bytes)); }
 
 }  // namespace kbudget::detail::gpu::driver

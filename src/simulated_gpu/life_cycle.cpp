@@ -2,11 +2,11 @@
 #include <cstdlib>
 
 #include "counting/callback_keeper.hpp"
+#include "sanitizer/locked_checker.hpp"
+#include "sanitizer/settings.hpp"
 #include "simulated_gpu/instance.hpp"
 #include "simulated_gpu/mixed_linking.hpp"
 #include "simulated_gpu/tools.hpp"
-#include "simulated_gpu/tracking/process_tracker.hpp"
-#include "simulated_gpu/tracking/settings.hpp"
 #include "util/environment.hpp"
 
 namespace kbudget::detail::gpu::driver {
@@ -47,9 +47,9 @@ void finalize() {
 
 bool is_initialized() { return current_tools != &no_tools; }
 
-void assume_mpi_without_gpu() { tracking::assume_mpi_without_gpu(); }
+void assume_mpi_without_gpu() { sanitizer::assume_mpi_without_gpu(); }
 
-bool are_hazards_reported() { return tracking::is_on() && tracking::has_subscribers(); }
+bool are_hazards_reported() { return sanitizer::is_on() && sanitizer::has_subscribers(); }
 
 }  // namespace kbudget::detail::gpu::driver
 

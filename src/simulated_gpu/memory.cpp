@@ -4,10 +4,10 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "sanitizer/operations.hpp"
+#include "sanitizer/shadow/range_map.hpp"
 #include "simulated_gpu/streams.hpp"
 #include "simulated_gpu/tools.hpp"
-#include "simulated_gpu/tracking/operations.hpp"
-#include "simulated_gpu/tracking/range_map.hpp"
 
 namespace kbudget::detail::gpu::driver {
 namespace {
@@ -25,10 +25,9 @@ Blocks& blocks() {
 }
 
 void add_block(const Block& block, std::size_t header_bytes) {
-  tracking::device_activity.is_used = true;
-  tracking::allocate({block.range.begin + header_bytes, block.range.end}, header_bytes, block.label.c_str(),
-                     space_name(block.kind),
-                     block.kind == MemoryKind::device ? detail::MemoryKind::device : detail::MemoryKind::shared);
+  sanitizer::device_activity.is_used = true;
+  sanitizer::allocate({block.range.begin + header_bytes, block.range.end}, header_bytes, block.label.c_str(),
+                      space_name(block.kind), block.kind == MemoryKind::device ? Side::device : Side::both);
   const std::scoped_lock lock(blocks().mutex);
   blocks().known.insert(block.range, block);
   if (block.kind == MemoryKind::device) blocks().device_bytes += block.range.size();
@@ -46,20 +45,20 @@ void free_block(void* memory, Queue queue) {
     std::fprintf(stderr, "kbudget: %p is freed as memory of the simulated GPU, which did not allocate it\n", memory);
     std::abort();
   }
-  tracking::deallocate(block->range, queue);
+  sanitizer::deallocate(block->range, queue);
   remove_block(*block);
   std::free(memory);
 }
 
 void copy_in(Queue queue, void* to, const void* from, std::size_t bytes) {
-  tracking::copy(queue, ByteRange::at(to, bytes), ByteRange::at(from, bytes));
+  sanitizer::copy(queue, ByteRange::at(to, bytes), ByteRange::at(from, bytes));
   if (bytes != 0) std::memmove(to, from, bytes);
 }
 
 }  // namespace
 
 std::optional<Block> find_block(const void* address) {
-  const tracking::Unobserved unobserved;
+  const sanitizer::Unobserved unobserved;
   const std::scoped_lock lock(blocks().mutex);
   const auto* const entry = blocks().known.find(reinterpret_cast<Address>(address));
   return entry == nullptr ? std::nullopt : std::optional(entry->value);
@@ -71,7 +70,7 @@ std::size_t device_bytes_in_use() {
 }
 
 void* allocate(MemoryKind kind, const char* label, std::size_t bytes, std::size_t header_bytes) {
-  const tracking::Unobserved unobserved;
+  const sanitizer::Unobserved unobserved;
   void* memory = nullptr;
   if (posix_memalign(&memory, 256, bytes) != 0) return nullptr;
   add_block({ByteRange::at(memory, bytes), kind, label}, header_bytes);
@@ -100,7 +99,7 @@ bool pin(void* memory, std::size_t bytes) {
 
 void unpin(const Block& block) {
   const LockedDevice locked;
-  tracking::unpin(block.range);
+  sanitizer::unpin(block.range);
   remove_block(block);
 }
 
@@ -119,7 +118,7 @@ void copy(void* to, const void* from, std::size_t bytes) {
   if (returns != CopyReturns::at_once) fence(legacy_stream, nullptr);
   copy_in(returns == CopyReturns::once_done ? Queue{} : enqueue(legacy_stream), to, from, bytes);
   if (returns == CopyReturns::once_staged)
-    tracking::finish_reading(queue_of(legacy_stream), ByteRange::at(from, bytes));
+    sanitizer::finish_reading(queue_of(legacy_stream), ByteRange::at(from, bytes));
 }
 
 void copy_and_wait(void* to, const void* from, std::size_t bytes) {
@@ -136,18 +135,18 @@ void copy_async(StreamId stream, void* to, const void* from, std::size_t bytes) 
 }
 
 void copy_header(void* to, const void* from, std::size_t bytes) {
-  const tracking::Unobserved unobserved;
+  const sanitizer::Unobserved unobserved;
   std::memcpy(to, from, bytes);
 }
 
 void fill_async(StreamId stream, void* to, int byte, std::size_t bytes) {
   const LockedDevice locked;
-  tracking::fill(enqueue(stream), ByteRange::at(to, bytes));
+  sanitizer::fill(enqueue(stream), ByteRange::at(to, bytes));
   if (bytes != 0) std::memset(to, byte, bytes);
 }
 
 void pair_dual_view(const void* host, const void* device, std::size_t bytes, const unsigned* marks) {
-  tracking::pair_dual_view(ByteRange::at(host, bytes), ByteRange::at(device, bytes), marks);
+  sanitizer::pair_dual_view(ByteRange::at(host, bytes), ByteRange::at(device, bytes), marks);
 }
 
 }  // namespace kbudget::detail::gpu::driver

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "kbudget/simulated_gpu/driver.hpp"
-#include "simulated_gpu/tracking/byte_set.hpp"
+#include "sanitizer/shadow/byte_range.hpp"
 
 namespace kbudget::detail::gpu::driver {
 

@@ -2,11 +2,10 @@
 
 #include <link.h>
 
-#include <cstdint>
-#include <fstream>
 #include <vector>
 
 #include "stacks/call_stack.hpp"
+#include "stacks/elf_file.hpp"
 
 namespace kbudget::detail::gpu {
 namespace {
@@ -26,28 +25,6 @@ bool names_no_space(std::string_view before, std::string_view arguments) {
     return own != std::string_view::npos && has_only_a_data_type(before.substr(own + 1));
   }
   return arguments.substr(0, 3) == "JEE" || has_only_a_data_type(arguments);
-}
-
-template <class Value>
-Value read_at(std::ifstream& file, std::uint64_t offset) {
-  Value value{};
-  file.seekg(static_cast<std::streamoff>(offset)).read(reinterpret_cast<char*>(&value), sizeof value);
-  return value;
-}
-
-// The string tables of an ELF file, which hold its symbols' names.
-std::string names_in(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  const auto header = read_at<ElfW(Ehdr)>(file, 0);
-  std::string names;
-  for (std::size_t i = 0; file && i < header.e_shnum; ++i) {
-    const auto section = read_at<ElfW(Shdr)>(file, header.e_shoff + (i * header.e_shentsize));
-    if (section.sh_type != SHT_STRTAB) continue;
-    names.resize(names.size() + section.sh_size);
-    file.seekg(static_cast<std::streamoff>(section.sh_offset))
-        .read(&names[names.size() - section.sh_size], static_cast<std::streamsize>(section.sh_size));
-  }
-  return names;
 }
 
 // The program, and the libraries that it has loaded.
@@ -79,7 +56,7 @@ std::string_view foreign_symbol(std::string_view symbols) {
 
 std::string explain_mixed_linking() {
   for (const std::string& path : loaded_files()) {
-    const std::string names = names_in(path.empty() ? "/proc/self/exe" : path);
+    const std::string names = ElfFile(path).names();
     const std::string symbol(foreign_symbol(names));
     if (symbol.empty()) continue;
     return "kbudget: this program mixes code that was built with and without the simulated GPU.\n" +

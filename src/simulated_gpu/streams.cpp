@@ -4,8 +4,8 @@
 #include <map>
 
 #include "kbudget/simulated_gpu/cuda/runtime.hpp"
+#include "sanitizer/operations.hpp"
 #include "simulated_gpu/tools.hpp"
-#include "simulated_gpu/tracking/operations.hpp"
 
 namespace kbudget::detail::gpu::driver {
 namespace {
@@ -57,8 +57,8 @@ void destroy_stream(StreamId stream) {
   const LockedDevice locked;
   const CUstream_st* const found = find_stream(stream);
   if (found == nullptr || stream == legacy_stream) return;
-  if (found->is_blocking) tracking::order(queue_of(stream), destroyed_streams);
-  tracking::forget_waits(queue_of(stream));
+  if (found->is_blocking) sanitizer::order(queue_of(stream), destroyed_streams);
+  sanitizer::forget_waits(queue_of(stream));
   streams().by_handle.erase(found);
   streams().by_id.erase(stream);
 }
@@ -82,19 +82,19 @@ StreamId stream_id(CUstream_st* stream) {
 
 Queue join(StreamId stream) {
   if (stream == legacy_stream) {
-    tracking::order(destroyed_streams, queue_of(legacy_stream));
+    sanitizer::order(destroyed_streams, queue_of(legacy_stream));
     for (const auto& [id, other] : streams().by_id) {
-      if (other.is_blocking && other.operations > 0) tracking::order(queue_of(id), queue_of(legacy_stream));
+      if (other.is_blocking && other.operations > 0) sanitizer::order(queue_of(id), queue_of(legacy_stream));
     }
   } else if (streams().is_legacy_busy) {
     const CUstream_st* const found = find_stream(stream);
-    if (found != nullptr && found->is_blocking) tracking::order(queue_of(legacy_stream), queue_of(stream));
+    if (found != nullptr && found->is_blocking) sanitizer::order(queue_of(legacy_stream), queue_of(stream));
   }
   return queue_of(stream);
 }
 
 Queue enqueue(StreamId stream) {
-  tracking::device_activity.is_used = true;
+  sanitizer::device_activity.is_used = true;
   ++streams().operations;
   if (CUstream_st* const found = find_stream(stream)) ++found->operations;
   if (stream == legacy_stream) {
@@ -105,18 +105,18 @@ Queue enqueue(StreamId stream) {
 }
 
 void await_legacy_work() {
-  if (streams().is_legacy_busy) tracking::finish(queue_of(legacy_stream));
+  if (streams().is_legacy_busy) sanitizer::finish(queue_of(legacy_stream));
 }
 
-void note_unreported_work() { ++tracking::device_activity.unreported_work; }
+void note_unreported_work() { ++sanitizer::device_activity.unreported_work; }
 
 void fence(StreamId stream, const char* label) {
   const auto wait = [&] {
     const LockedDevice locked;
     if (stream == all_streams) {
-      tracking::finish_all_instances();
+      sanitizer::finish_all_instances();
     } else {
-      tracking::finish(join(stream));
+      sanitizer::finish(join(stream));
     }
     if (stream == all_streams || stream == legacy_stream) streams().is_legacy_busy = false;
   };

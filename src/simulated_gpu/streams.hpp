@@ -5,8 +5,8 @@
 #include <mutex>
 
 #include "kbudget/simulated_gpu/driver.hpp"
-#include "simulated_gpu/tracking/observing.hpp"
-#include "simulated_gpu/tracking/unfinished_work.hpp"
+#include "sanitizer/instrumentation/thread_state.hpp"
+#include "sanitizer/shadow/use.hpp"
 
 struct CUstream_st {  // NOLINT(readability-identifier-naming)
   kbudget::detail::gpu::driver::StreamId id = 0;
@@ -28,7 +28,7 @@ std::recursive_mutex& device_mutex();
 
 /// The device, for one operation of the driver.
 class LockedDevice {
-  tracking::Unobserved unobserved_;
+  sanitizer::Unobserved unobserved_;
   std::scoped_lock<std::recursive_mutex> lock_{device_mutex()};
 };
 

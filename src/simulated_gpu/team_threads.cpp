@@ -2,18 +2,31 @@
 // the others. They are plain calls until the first meeting; from then on each of the later ranks has its own stack.
 #include "team_threads.hpp"
 
+#include <algorithm>
+#include <array>
 #include <memory>
 #include <utility>
 #include <vector>
 
 #include "fiber.hpp"
 #include "kbudget/simulated_gpu/driver.hpp"
+#include "sanitizer/instrumentation/kernel_accesses.hpp"
+#include "simulated_gpu/streams.hpp"
 
 namespace kbudget::detail::gpu::driver {
 namespace {
 
 class Team {
  public:
+  Team() = default;
+  Team(const Team&) = delete;
+  Team& operator=(const Team&) = delete;
+  ~Team() {
+    if (shared_.empty()) return;
+    const LockedDevice locked;
+    for (const ByteRange range : shared_) sanitizer::remove_lasting_device_memory(range);
+  }
+
   void run(int size, void (*thread)(const void*, int), const void* context) {
     thread_ = thread;
     context_ = context;
@@ -30,10 +43,13 @@ class Team {
   void* const* meet(void* offer) {
     if (!met_) {
       met_ = true;
-      offers_.assign(size_, nullptr);
-      note_own_memory(static_cast<const void*>(offers_.data()), size_ * sizeof(void*));
-      ended_.assign(size_, false);
-      while (fibers_.size() < size_ - 1) fibers_.push_back(std::make_unique<Fiber>(run_fiber));
+      const sanitizer::Unobserved unobserved;
+      std::fill_n(offers_.begin(), size_, nullptr);
+      std::fill_n(ended_.begin(), size_, false);
+      // The threads read each other's offers, which are on their stacks.
+      if (shared_.empty()) share_with_kernels(ByteRange::at(&offers_, sizeof(offers_)));
+      while (fibers_.size() < size_ - 1)
+        share_with_kernels(fibers_.emplace_back(std::make_unique<Fiber>(run_fiber))->stack());
     }
     offers_[rank_] = offer;
     pass_turn();
@@ -49,7 +65,16 @@ class Team {
 
  private:
   static void run_fiber() {
-    for (Team& team = of_this_thread();; team.end_thread()) team.thread_(team.context_, team.rank());
+    sanitizer::OpenCalls calls;
+    for (Team& team = of_this_thread();; team.end_thread()) {
+      sanitizer::thread_state.context = {0, &calls, team.fiber_of(team.rank_).stack().end, no_guard, 0, 0};
+      team.thread_(team.context_, team.rank());
+    }
+  }
+
+  void share_with_kernels(ByteRange range) {
+    if (!checks_accesses()) return;
+    sanitizer::add_lasting_device_memory(shared_.emplace_back(range));
   }
 
   // Returns on the caller's stack when the team has ended, and on a fiber when a later team needs it.
@@ -71,7 +96,10 @@ class Team {
       all_arrived_ = rank_ != size_;
       if (!all_arrived_) rank_ = first_;
     }
-    if (rank_ != from) fiber_of(from).switch_to(fiber_of(rank_));
+    if (rank_ == from) return;
+    const sanitizer::CallContext own = sanitizer::thread_state.context;
+    fiber_of(from).switch_to(fiber_of(rank_));
+    sanitizer::thread_state.context = own;
   }
 
   Fiber& fiber_of(std::size_t rank) { return rank == first_ ? caller_ : *fibers_[rank - 1]; }
@@ -83,8 +111,9 @@ class Team {
   std::size_t first_ = 0;  // the rank that runs on the caller's stack; lower ones have ended
   bool met_ = false;
   bool all_arrived_ = false;
-  std::vector<void*> offers_;
-  std::vector<bool> ended_;
+  std::array<void*, max_team_size> offers_{};
+  std::array<bool, max_team_size> ended_{};
+  std::vector<ByteRange> shared_;
   Fiber caller_;
   std::vector<std::unique_ptr<Fiber>> fibers_;
 };

@@ -59,7 +59,12 @@ std::vector<PlacedFrame> frames_of(std::uint64_t address, const std::vector<Modu
   } else {
     hints.insert(printable(module->path) + " has changed since the run, so its source lines are unknown");
   }
-  if (starts_with_any(frames.back().function, {"kbudget::detail::", "kbudget::SimulatedGPU", "MPI_"})) return {};
+  // A functor may be inlined into the backend's loops.
+  const std::string& outermost = frames.back().function;
+  if (starts_with_any(outermost, {"kbudget::detail::", "kbudget::SimulatedGPU", "MPI_"}) &&
+      !starts_with(outermost, "kbudget::detail::gpu::")) {
+    return {};
+  }
   std::vector<PlacedFrame> placed;
   placed.reserve(frames.size());
   for (const Frame& frame : frames) placed.push_back({frame, base_name(module->path), module == modules.begin()});
@@ -67,7 +72,8 @@ std::vector<PlacedFrame> frames_of(std::uint64_t address, const std::vector<Modu
 }
 
 bool is_plumbing(const PlacedFrame& frame) {
-  return starts_with_any(frame.function, {"Kokkos::", "kbudget::", "std::", "__", "_start"}) ||
+  return starts_with_any(frame.function, {"Kokkos::", "desul::", "kbudget::", "std::", "__", "_start"}) ||
+         contains(frame.file, "/desul/atomics/") || contains(frame.file, "/__p0009_bits/") ||
          starts_with(base_name(frame.file), "Kokkos_") || contains(frame.file, "/include/c++/") ||
          contains(frame.file, "/kbudget/simulated_gpu/");
 }

@@ -17,6 +17,11 @@ std::pair<CallStack, CallStack> split_stacks(const CallStack& joined) {
           CallStack({gap == both.end() ? gap : gap + 1, both.end()}, joined.modules)};
 }
 
+CallStack launch_of(const CallStack& use) {
+  const auto mark = std::find(use.addresses.begin(), use.addresses.end(), launch_follows);
+  return mark == use.addresses.end() ? use : CallStack({mark + 1, use.addresses.end()}, use.modules);
+}
+
 std::vector<LinePair> blame_pairs(const std::vector<Site>& sites, std::set<std::string>& hints) {
   const auto line_of = [&](const CallStack& stack) {
     const BlamedLine blamed = blamed_line_of(stack, hints);

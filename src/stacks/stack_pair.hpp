@@ -13,6 +13,19 @@
 
 namespace kbudget::detail {
 
+/// Stands between the stack of an access in a kernel and that of its launch. It is in no module, so `blame` goes on to
+/// the launch if the access is not in the user's code.
+inline constexpr std::uint64_t launch_follows = 1;
+
+inline std::vector<std::uint64_t> join_launch(std::vector<std::uint64_t> access,
+                                              const std::vector<std::uint64_t>& launch) {
+  access.push_back(launch_follows);
+  access.insert(access.end(), launch.begin(), launch.end());
+  return access;
+}
+/// The stack of the launch, or all of `use` if that is no access in a kernel.
+CallStack launch_of(const CallStack& use);
+
 std::vector<std::uint64_t> join_stacks(std::vector<std::uint64_t> own, const std::vector<std::uint64_t>& earlier);
 /// Its own and the earlier one, which has no addresses if `joined` is a plain stack.
 std::pair<CallStack, CallStack> split_stacks(const CallStack& joined);

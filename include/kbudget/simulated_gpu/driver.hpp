@@ -5,8 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "iterations.hpp"
-
 // CUDA's names for them.
 struct CUstream_st;     // NOLINT(readability-identifier-naming)
 struct cudaDeviceProp;  // NOLINT(readability-identifier-naming)
@@ -26,6 +24,8 @@ inline constexpr std::size_t shared_bytes_per_team = std::size_t{48} * 1024;
 /// For a kernel that asks for more. The driver keeps some of it.
 inline constexpr std::size_t largest_shared_bytes_per_team = std::size_t{163} * 1024;
 inline constexpr std::size_t reserved_shared_bytes_per_team = 1024;
+/// A variable that is declared `__device__` is known by this alignment, which functions accept too.
+inline constexpr std::size_t device_variable_alignment = 16384;
 
 }  // namespace kbudget::detail::gpu
 
@@ -93,15 +93,23 @@ void reserve_functor_buffer(Instance& instance, std::size_t bytes);
 void reserve_reduction_buffers(Instance& instance, std::size_t value_bytes);
 void reserve_team_scratch(Instance& instance, std::size_t bytes);
 
+/// A kernel's own copy of its functor and policy. It is on the stack, and all variables of the kernel lie below it.
+struct Closure {
+  const void* first;
+  std::size_t bytes;
+};
+/// As CUDA passes a kernel's arguments: byte by byte, and as no access of the program.
+void copy_closure(void* to, const void* from, std::size_t bytes);
+
 struct Kernel {
   StreamId stream;
-  /// The copy of the functor that the iterations read.
-  const void* functor;
-  std::size_t functor_bytes;
+  Closure closure;
   /// Of a kernel that Kokkos Tools did not get just before, such as a sort.
   const char* own_label = nullptr;
 };
 
+/// Whether the accesses of kernels are checked. Then only the launching thread may run them.
+bool checks_accesses();
 /// The launching thread calls these around each kernel that has work. Kernels run one at a time.
 void begin_kernel(const Kernel& kernel);
 void end_kernel();
@@ -111,6 +119,8 @@ void run_worker(int rank, void (*work)(const void* context, int rank), const voi
 [[gnu::const]] bool is_in_kernel() noexcept;
 /// Within a kernel: a number below `resident_threads` that no other running thread has.
 int hardware_thread_id() noexcept;
+/// Within a kernel: its stream.
+StreamId running_stream() noexcept;
 /// Within a kernel: memory for the scratch of the teams that the calling thread runs, until its next call.
 char* worker_scratch(std::size_t bytes);
 /// Calls `thread(context, rank)` for each rank of a team, on the calling CPU thread. They take turns at meet_team().
@@ -121,7 +131,7 @@ void* const* meet_team(void* offer);
 /// Within a kernel: writes a reduction's or scan's result, in any memory, as the last of the kernel's work.
 void store_result(void* to, const void* value, std::size_t bytes);
 /// After a kernel: its result is in host memory, where Kokkos does not promise it before the stream's next fence.
-void note_result_on_host(StreamId stream, const void* result, std::size_t bytes);
+void note_result_on_host(const void* result, std::size_t bytes);
 /// Within a kernel: this host memory stands in for the device's registers or scratch.
 void note_own_memory(const void* memory, std::size_t bytes);
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <new>
 #include <type_traits>
 #include <utility>
 
@@ -29,21 +30,22 @@ struct Worker {
   int rank;
   int count;
 
-  /// Runs this worker's part of `all` by calls of `body(from, to)`. The parts are in the order of the ranks.
-  template <class Body>
-  void iterate(Iterations all, const Body& body) const {
-    const std::int64_t size = all.end - all.begin;
+  /// The parts are in the order of the ranks.
+  [[nodiscard]] Iterations part_of(Iterations all) const {
+    const std::int64_t size = std::max<std::int64_t>(all.end - all.begin, 0);
     const auto start = [&](std::int64_t part) {
       return all.begin + (size / count * part) + std::min(part, size % count);
     };
-    if (rank < size) driver::run_iterations(start(rank), start(rank + 1), body);
+    return {start(rank), start(rank + 1)};
   }
 };
 
-/// As many as the host's execution space has threads if that is OpenMP, and otherwise 1.
+/// As many as the host's execution space has threads if that is OpenMP, and otherwise 1. A kernel that is
+/// checked has 1, so that it makes the same accesses in every run.
 inline int worker_count() {
 #ifdef KOKKOS_ENABLE_OPENMP
-  if (omp_in_parallel() == 0) return std::min(omp_get_max_threads(), resident_threads / max_team_size);
+  if (omp_in_parallel() == 0 && !driver::checks_accesses())
+    return std::min(omp_get_max_threads(), resident_threads / max_team_size);
 #endif
   return 1;
 }
@@ -65,20 +67,23 @@ inline int worker_count() {
   for (int rank = 0; rank < count; ++rank) run(rank);
 }
 
+/// Calls `launch(closure)` on a copy of `kernel`. That function is never inlined, so its variables lie below the copy,
+/// apart from the host objects of its callers.
+template <class Kernel>
+[[gnu::noinline]] void launch_copy_of(const Kernel& kernel) {
+  alignas(Kernel) std::byte bytes[sizeof(Kernel)];  // NOLINT(modernize-avoid-c-arrays)
+  driver::copy_closure(bytes, std::addressof(kernel), sizeof(Kernel));
+  std::launder(reinterpret_cast<const Kernel*>(bytes))->launch({bytes, sizeof(Kernel)});
+}
+
 /// A kernel on an instance, from construction to destruction.
-///
-/// The function that holds it is never inlined, so that its variables lie apart from the host objects of its callers.
 class Launch {
  public:
   explicit Launch(const driver::Kernel& kernel) { driver::begin_kernel(kernel); }
-  template <class Functor>
-  Launch(const Functor& functor, const SimulatedGPU& instance, std::size_t policy_bytes = 0) {
-    driver::reserve_functor_buffer(instance.impl_instance(), sizeof(Functor) + policy_bytes);
-    driver::begin_kernel({instance.impl_instance_id(), std::addressof(functor), sizeof(Functor)});
-  }
-  template <class Functor, class Policy, class = typename Policy::work_tag>
-  Launch(const Functor& functor, const Policy& policy) : Launch(functor, policy.space(), sizeof(Policy)) {
-    driver::note_own_memory(&policy, sizeof(Policy));
+  /// `argument_bytes` are those that the CUDA backend would pass.
+  Launch(driver::Closure closure, const SimulatedGPU& instance, std::size_t argument_bytes) {
+    driver::reserve_functor_buffer(instance.impl_instance(), argument_bytes);
+    driver::begin_kernel({instance.impl_instance_id(), closure});
   }
   Launch(const Launch&) = delete;
   Launch& operator=(const Launch&) = delete;
@@ -97,13 +102,22 @@ class Launch {
   }
 };
 
+template <class Work>
+struct LibraryKernel {
+  driver::StreamId stream;
+  const char* label;
+  Work work;
+
+  [[gnu::noinline]] void launch(driver::Closure closure) const {
+    const Launch running({stream, closure, label});
+    Launch::run(1, [&](Worker /*only*/) { work(); });
+  }
+};
+
 /// Runs `work` as a kernel of one thread that Kokkos Tools does not see.
 template <class Work>
-[[gnu::noinline]] void run_library_kernel(driver::StreamId stream, const char* label, const Work& given) {
-  const Work work = given;
-  const Launch launch({stream, std::addressof(work), sizeof(Work), label});
-  Launch::run(1,
-              [&](Worker only) { only.iterate({0, 1}, [&](std::int64_t /*from*/, std::int64_t /*to*/) { work(); }); });
+void run_library_kernel(driver::StreamId stream, const char* label, const Work& work) {
+  launch_copy_of(LibraryKernel<Work>{stream, label, work});
 }
 
 /// Calls a functor, with the policy's work tag if it has one.
@@ -174,14 +188,14 @@ class ReductionResult {
   /// Launches a kernel in which `work(worker, values)` updates the value of that worker's rank, and joins the values.
   /// For a result in host memory it then waits for the instance, with a fence that has this label.
   template <class FunctorAndReducer, class Policy, class Work>
-  [[gnu::noinline]] void compute(const FunctorAndReducer& functor, const Policy& policy, const char* fence_label,
-                                 const Work& work) const {
+  void compute(driver::Closure closure, const FunctorAndReducer& functor, const Policy& policy, const char* fence_label,
+               const Work& work) const {
     const Reducer& reducer = functor.get_reducer();
     const int workers = worker_count();
     driver::reserve_reduction_buffers(policy.space().impl_instance(), reducer.value_size());
     const Values<Reducer> values(reducer, workers);
     {
-      const Launch launch(functor, policy);
+      const Launch running(closure, policy.space(), sizeof(functor) + sizeof(policy));
       // A reducer's functions are device code too.
       Launch::run(1, [&](Worker /*only*/) { values.initialize(); });
       Launch::run(workers, [&](Worker worker) { work(worker, values); });
@@ -194,7 +208,7 @@ class ReductionResult {
     if (kernel_can_write_ || to_ == nullptr) return;
     policy.space().fence(fence_label);
     reducer.copy(to_, values[0]);
-    driver::note_result_on_host(policy.space().impl_instance_id(), to_, values.bytes_each());
+    driver::note_result_on_host(to_, values.bytes_each());
   }
 
   /// Gives a result in host memory the value of a reduction over nothing. Returns false if that takes a kernel.

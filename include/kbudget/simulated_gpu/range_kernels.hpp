@@ -83,6 +83,7 @@ struct Indices<Kokkos::MDRangePolicy<Properties...>> {
     using Point = Kokkos::Array<Counter, static_cast<std::size_t>(rank)>;
     const Point lower{static_cast<Counter>(policy.m_lower[Axes])...};
     const Point upper{static_cast<Counter>(policy.m_upper[Axes])...};
+    if (some.empty()) return;
     Point at = lower;
     std::int64_t rest = some.begin;
     for (int level = 1; level < rank; ++level) {
@@ -111,14 +112,13 @@ class RangeFor : public TileLimit {
 
   [[nodiscard]] const Policy& get_policy() const { return policy_; }
 
-  [[gnu::noinline]] void execute() const {
+  void execute() const { launch_copy_of(*this); }
+
+  [[gnu::noinline]] void launch(driver::Closure closure) const {
     const Iterations all = Indices<Policy>::all(policy_);
     if (all.empty()) return;
-    const Launch launch(functor_, policy_);
-    Launch::run(worker_count(), [&](Worker worker) {
-      worker.iterate(
-          all, [&](std::int64_t from, std::int64_t to) { Indices<Policy>::visit(policy_, {from, to}, functor_); });
-    });
+    const Launch running(closure, policy_.space(), sizeof(functor_) + sizeof(policy_));
+    Launch::run(worker_count(), [&](Worker worker) { Indices<Policy>::visit(policy_, worker.part_of(all), functor_); });
   }
 
  private:
@@ -141,16 +141,18 @@ class RangeReduce : public TileLimit {
 
   [[nodiscard]] const Policy& get_policy() const { return policy_; }
 
-  [[gnu::noinline]] void execute() const {
+  void execute() const { launch_copy_of(*this); }
+
+  [[gnu::noinline]] void launch(driver::Closure closure) const {
     using Range = Indices<Policy>;
     const Iterations all = Range::all(policy_);
     if (!Range::launches_empty_reductions && all.empty() && result_.set_without_kernel(functor_.get_reducer())) return;
-    result_.compute(functor_, policy_, Range::result_fence, [&](Worker worker, const Values<reducer_type>& values) {
-      worker.iterate(all, [&](std::int64_t from, std::int64_t to) {
-        values.update(worker.rank,
-                      [&](auto&& value) { Range::visit(policy_, {from, to}, functor_.get_functor(), value); });
-      });
-    });
+    result_.compute(closure, functor_, policy_, Range::result_fence,
+                    [&](Worker worker, const Values<reducer_type>& values) {
+                      values.update(worker.rank, [&](auto&& value) {
+                        Range::visit(policy_, worker.part_of(all), functor_.get_functor(), value);
+                      });
+                    });
   }
 
  private:
@@ -173,21 +175,21 @@ class RangeScan {
     total_ = total.data();
   }
 
-  [[gnu::noinline]] void execute() const {
+  void execute() const { launch_copy_of(*this); }
+
+  [[gnu::noinline]] void launch(driver::Closure closure) const {
     const Iterations all = Indices<Policy>::all(policy_);
     if (all.empty() && total_ == nullptr) return;
     const Reducer& reducer = functor_.get_reducer();
     const int workers = worker_count();
     const Values<Reducer> values(reducer, workers + 1);
     const auto pass = [&](Worker worker, int value, auto is_final) {
-      worker.iterate(all, [&](std::int64_t from, std::int64_t to) {
-        values.update(value, [&](auto&& sum) {
-          Indices<Policy>::visit(policy_, {from, to}, functor_.get_functor(), sum, bool{is_final});
-        });
+      values.update(value, [&](auto&& sum) {
+        Indices<Policy>::visit(policy_, worker.part_of(all), functor_.get_functor(), sum, bool{is_final});
       });
     };
 
-    const Launch launch(functor_, policy_);
+    const Launch running(closure, policy_.space(), sizeof(functor_) + sizeof(policy_));
     Launch::run(1, [&](Worker /*only*/) { values.initialize(); });
     if (workers > 1) {
       // Leaves in each worker's value the sum of the parts before its own.
@@ -250,15 +252,15 @@ class ParallelFor<Functor, WorkGraphPolicy<Properties...>, kbudget::SimulatedGPU
  public:
   ParallelFor(const Functor& functor, const Policy& policy) : functor_(functor), policy_(policy) {}
 
-  [[gnu::noinline]] void execute() const {
+  void execute() const { kbudget::detail::gpu::launch_copy_of(*this); }
+
+  [[gnu::noinline]] void launch(kbudget::detail::gpu::driver::Closure closure) const {
     namespace gpu = kbudget::detail::gpu;
-    const gpu::Launch launch(functor_, kbudget::SimulatedGPU());
+    const gpu::Launch running(closure, kbudget::SimulatedGPU(), sizeof(functor_));
     gpu::Launch::run(gpu::worker_count(), [&](gpu::Worker /*worker*/) {
       for (auto item = policy_.pop_work(); item != Policy::COMPLETED_TOKEN; item = policy_.pop_work()) {
         if (item == Policy::END_TOKEN) continue;  // none is ready yet
-        gpu::driver::run_iterations(item, item + 1, [&](std::int64_t from, std::int64_t to) {
-          for (std::int64_t i = from; i < to; ++i) gpu::call<Policy>(functor_, static_cast<std::int32_t>(i));
-        });
+        gpu::call<Policy>(functor_, static_cast<std::int32_t>(item));
         policy_.completed_work(item);
       }
     });

@@ -62,8 +62,6 @@ class League {
   KOKKOS_FORCEINLINE_FUNCTION void visit(Iterations some, const Body& body) const {
     const std::size_t slow_offset = (fast_scratch_ + 255) / 256 * 256;
     char* const memory = driver::worker_scratch(slow_offset + slow_scratch_);
-    driver::note_own_memory(this, sizeof(*this));
-    driver::note_own_memory(memory, slow_offset + slow_scratch_);
     const TeamMember::scratch_memory_space scratch(memory, fast_scratch_, memory + slow_offset, slow_scratch_);
     const auto begin = static_cast<int>(some.begin);
     const auto end = static_cast<int>(some.end);
@@ -74,11 +72,7 @@ class League {
     for (int team = begin; team < end; ++team) {
       const auto thread = [&](int rank) { body(TeamMember(scratch, team, size_, rank, team_size_)); };
       driver::run_team(
-          team_size_,
-          [](const void* context, int rank) {
-            driver::run_part_of_iteration(*static_cast<decltype(&thread)>(context), rank);
-          },
-          &thread);
+          team_size_, [](const void* context, int rank) { (*static_cast<decltype(&thread)>(context))(rank); }, &thread);
     }
   }
 
@@ -111,14 +105,15 @@ class ParallelFor<Functor, TeamPolicy<Properties...>, kbudget::SimulatedGPU> {
 
   [[nodiscard]] const Policy& get_policy() const { return policy_; }
 
-  [[gnu::noinline]] void execute() const {
+  void execute() const { kbudget::detail::gpu::launch_copy_of(*this); }
+
+  [[gnu::noinline]] void launch(kbudget::detail::gpu::driver::Closure closure) const {
     namespace gpu = kbudget::detail::gpu;
     if (league_.all().empty()) return;
-    const gpu::Launch launch(functor_, policy_);
+    const gpu::Launch running(closure, policy_.space(), sizeof(functor_) + sizeof(policy_));
     gpu::Launch::run(gpu::worker_count(), [&](gpu::Worker worker) {
-      worker.iterate(league_.all(), [&](std::int64_t from, std::int64_t to) {
-        league_.visit({from, to}, [&](gpu::TeamMember&& member) { gpu::call<Policy>(functor_, std::move(member)); });
-      });
+      league_.visit(worker.part_of(league_.all()),
+                    [&](gpu::TeamMember&& member) { gpu::call<Policy>(functor_, std::move(member)); });
     });
   }
 
@@ -147,20 +142,20 @@ class ParallelReduce<FunctorAndReducer, TeamPolicy<Properties...>, kbudget::Simu
 
   [[nodiscard]] const Policy& get_policy() const { return policy_; }
 
-  [[gnu::noinline]] void execute() const {
+  void execute() const { kbudget::detail::gpu::launch_copy_of(*this); }
+
+  [[gnu::noinline]] void launch(kbudget::detail::gpu::driver::Closure closure) const {
     namespace gpu = kbudget::detail::gpu;
     using Values = gpu::Values<reducer_type>;
     const char* const label =
         "Kokkos::Impl::ParallelReduce<SimulatedGPU, TeamPolicy>::execute: Result Not Device Accessible";
-    result_.compute(functor_, policy_, label, [&](gpu::Worker worker, const Values& values) {
+    result_.compute(closure, functor_, policy_, label, [&](gpu::Worker worker, const Values& values) {
       // Threads take turns within the functor, so each needs a value of its own.
       const Values of_threads(functor_.get_reducer(), league_.team_size());
       of_threads.initialize();
-      worker.iterate(league_.all(), [&](std::int64_t from, std::int64_t to) {
-        league_.visit({from, to}, [&](gpu::TeamMember&& member) {
-          of_threads.update(member.team_rank(),
-                            [&](auto&& value) { gpu::call<Policy>(functor_.get_functor(), std::move(member), value); });
-        });
+      league_.visit(worker.part_of(league_.all()), [&](gpu::TeamMember&& member) {
+        of_threads.update(member.team_rank(),
+                          [&](auto&& value) { gpu::call<Policy>(functor_.get_functor(), std::move(member), value); });
       });
       using Element = typename Values::Element;
       const auto for_each = [&](const auto& visit) {

@@ -3,10 +3,10 @@
 #include <map>
 #include <memory>
 
+#include "sanitizer/operations.hpp"
 #include "simulated_gpu/cuda/errors.hpp"
 #include "simulated_gpu/streams.hpp"
 #include "simulated_gpu/tools.hpp"
-#include "simulated_gpu/tracking/operations.hpp"
 #include "util/clock.hpp"
 
 struct CUevent_st {  // NOLINT(readability-identifier-naming)
@@ -57,7 +57,7 @@ StreamId finished_by(const CUevent_st& event) {
 }  // namespace kbudget::detail::gpu::driver
 
 namespace driver = kbudget::detail::gpu::driver;
-namespace tracking = kbudget::detail::tracking;
+namespace sanitizer = kbudget::detail::sanitizer;
 using kbudget::detail::gpu::answer;
 using kbudget::detail::gpu::fail;
 using kbudget::detail::gpu::with_stream_id;
@@ -112,7 +112,7 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
   return driver::with_event(event, [&] {
     return driver::with_stream(stream, [&](const CUstream_st& waiter) {
-      tracking::order(event->queue, driver::enqueue(waiter.id));
+      sanitizer::order(event->queue, driver::enqueue(waiter.id));
       driver::note_unreported_work();
       return cudaSuccess;
     });
@@ -132,7 +132,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
   return driver::with_event(event, [&] {
-    tracking::forget_waits(event->queue);
+    sanitizer::forget_waits(event->queue);
     driver::events().erase(event);
     return cudaSuccess;
   });
@@ -141,9 +141,9 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return driver::with_event(event, [&] {
     return driver::with_stream(stream, [&](const CUstream_st& on) {
-      tracking::forget_waits(event->queue);
+      sanitizer::forget_waits(event->queue);
       // On the legacy stream even this orders the blocking streams.
-      tracking::order(on.id == driver::legacy_stream ? driver::enqueue(on.id) : driver::join(on.id), event->queue);
+      sanitizer::order(on.id == driver::legacy_stream ? driver::enqueue(on.id) : driver::join(on.id), event->queue);
       event->stream = on.id;
       event->operations_before = driver::operations_of(on);
       event->recorded_ns = kbudget::detail::clock_ns();
@@ -154,7 +154,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
   return driver::with_event(event, [&] {
-    tracking::finish(event->queue);
+    sanitizer::finish(event->queue);
     return cudaSuccess;
   });
 }

@@ -1,5 +1,5 @@
 if(KBUDGET_TEST_ALL)
-  kbudget_test(unit.tracking NEEDS GTEST SIMULATED_GPU PROGRAM tracking_tests LIBRARIES kbudget_tracking GTest::gtest_main
+  kbudget_test(unit.tracking NEEDS GTEST SIMULATED_GPU PROGRAM tracking_tests LIBRARIES kbudget_sanitizer GTest::gtest_main
     ${CMAKE_DL_LIBS} SOURCES access_log_test.cpp byte_set_test.cpp sampling_test.cpp tracker_test.cpp)
 endif()
 

@@ -2,8 +2,10 @@
 #pragma once
 #pragma GCC system_header
 
+#include "../driver.hpp"
+
 #define __host__
-#define __device__
+#define __device__ __attribute__((aligned(::kbudget::detail::gpu::device_variable_alignment)))
 #define __forceinline__ inline __attribute__((always_inline))
 
 // clang-format off

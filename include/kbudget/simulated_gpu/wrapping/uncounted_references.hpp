@@ -1,6 +1,7 @@
 // For a program whose Kokkos headers have no wrappers: reads the two that count references so that kernels do not.
 #pragma once
 
+#include "announced_atomics.hpp"
 #include "sides.hpp"
 
 #define KBUDGET_IF_ON_HOST KBUDGET_ALWAYS

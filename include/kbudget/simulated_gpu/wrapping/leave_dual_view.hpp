@@ -1,0 +1,6 @@
+// Undoes enter_dual_view.hpp.
+#pragma once
+
+#undef h_view
+#undef modified_flags
+#undef create_mirror_view

@@ -1,0 +1,75 @@
+// A read from one side of a DualView, of bytes that the other side has written since.
+//
+// That is stale if the other side is marked as modified. Without the mark it is stale only if the sides differ, since
+// a program may fill both alike.
+#include "sanitizer/checks/hazard_checks.hpp"
+#include "sanitizer/shadow/memory_values.hpp"
+
+namespace kbudget::detail {
+namespace {
+
+// Whether the sides differ in one of these bytes of the other side.
+bool sides_differ(const DualViews::Member& member, const ByteMap& bytes) {
+  for (const ByteRange extent : bytes.extents()) {
+    for (ByteRange rest = extent; !rest.empty(); rest.begin += 4 * page_bytes) {
+      ByteRange part = rest.within({rest.begin, rest.begin + (4 * page_bytes)});
+      if (has_same_values(part, part.begin - member.offset())) continue;
+      while (const std::optional<ByteRun> run = bytes.first_in(part)) {
+        if (!has_same_values(run->range, run->range.begin - member.offset())) return true;
+        part.begin = run->range.end;
+      }
+    }
+  }
+  return false;
+}
+
+std::optional<Conflict> find_stale_in(const DualViews::Member& member, const ByteMap& all_reads) {
+  DualViews::Half& other = member.other();
+  if ((other.newer.empty() && other.possibly_newer.empty()) || !all_reads.overlaps(member.own().range))
+    return std::nullopt;
+  const ByteMap reads = all_reads.within(member.own().range).moved(member.offset());
+  auto stale = reads.first_meeting(other.newer, other.range);
+  const auto possibly_stale = reads.first_meeting(other.possibly_newer, other.range);
+  if (!member.other_is_marked()) {
+    if (possibly_stale) other.possibly_newer = {};
+    if (stale && !sides_differ(member, other.newer)) {
+      other.newer = {};
+      stale.reset();
+    }
+  } else if (!stale && possibly_stale) {
+    ByteMap known = reads;
+    known.remove(other.possibly_newer);
+    ByteMap unknown = reads;
+    unknown.remove(known);
+    if (sides_differ(member, unknown)) stale = possibly_stale;
+  }
+  if (!stale) return std::nullopt;
+  return Conflict{{stale->mine, Access::read}, {stale->theirs, Access::write}, member.pair->halves[1].range.begin};
+}
+
+std::optional<Conflict> find_stale(const Shadow& shadow, const Use& use, const MemoryPart& part) {
+  std::optional<Conflict> found;
+  shadow.dual_views.members().for_each_in(part.range.within(use.footprint.reads.bounds()), [&](const auto& entry) {
+    if (!found && !shadow.dual_views.is_sync(use)) found = find_stale_in(entry.value, use.footprint.reads);
+  });
+  return found;
+}
+
+bool may_be_stale(const Shadow& shadow, Address address, Access access, ByteRange& around) {
+  if (access != Access::read) return false;
+  around = around.within(shadow.dual_views.members().uniform_around(address));
+  const auto* const entry = shadow.dual_views.members().find(address);
+  if (entry == nullptr) return false;
+  const DualViews::Member& member = entry->value;
+  ByteRange opposite = member.opposite(around);
+  const bool is_older = member.other().newer.at(address + member.offset(), opposite) != 0 ||
+                        member.other().possibly_newer.at(address + member.offset(), opposite) != 0;
+  around = {opposite.begin - member.offset(), opposite.end - member.offset()};
+  return is_older;
+}
+
+}  // namespace
+
+const HazardCheck stale_check{HazardKind::stale, find_stale, may_be_stale};
+
+}  // namespace kbudget::detail

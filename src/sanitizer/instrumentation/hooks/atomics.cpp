@@ -1,0 +1,116 @@
+// Kokkos' atomics announce themselves, and the compiler replaces any other by a call that must also perform it.
+#include <cstdint>
+
+#include "kbudget/simulated_gpu/atomic_scope.hpp"
+#include "sanitizer/instrumentation/hooks/observe.hpp"
+
+// NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses,readability-identifier-naming)
+// NOLINTBEGIN(readability-non-const-parameter)
+
+namespace kbudget::detail::sanitizer {
+namespace {
+
+using gpu::AtomicOperation;
+
+[[gnu::always_inline]] inline void observe_atomic(const volatile void* first, std::size_t bytes,
+                                                  AtomicOperation operation) {
+  const ByteRange range = ByteRange::at(first, bytes);
+  if (thread_state.skips(range.begin)) return;
+  if (thread_state.kernel != nullptr) {
+    observe_kernel_atomic(range, operation, KBUDGET_CALLER);
+    return;
+  }
+  if (operation != AtomicOperation::store) observe_block(first, bytes, Access::read);
+  if (operation != AtomicOperation::load) observe_block(first, bytes, Access::write);
+}
+
+__extension__ using Wide = unsigned __int128;
+
+/// Replaces the value with `change` of it, and returns the old one.
+template <class Value, class Change>
+Value update(volatile Value* at, const Change& change) {
+  // The other builtins need libatomic for wide values, which a program need not link.
+  Value old = *at;
+  for (Value seen = old; (seen = __sync_val_compare_and_swap(at, old, change(old))) != old;) old = seen;
+  return old;
+}
+
+template <class Value>
+Value load(volatile Value* at) {
+  if constexpr (sizeof(Value) <= 8) {
+    return __atomic_load_n(at, __ATOMIC_SEQ_CST);
+  } else {
+    return __sync_val_compare_and_swap(at, Value{}, Value{});
+  }
+}
+
+}  // namespace
+
+#define KBUDGET_ATOMIC_UPDATE(Value, bits, name, operation, result)                                 \
+  KBUDGET_HOOK Value __tsan_atomic##bits##_##name(volatile Value* at, Value value, int /*order*/) { \
+    observe_atomic(at, sizeof(Value), AtomicOperation::operation);                                  \
+    return update(at, [=]([[maybe_unused]] Value old) { return static_cast<Value>(result); });      \
+  }
+
+#define KBUDGET_ATOMIC_COMPARISON(Value, bits, name)                                                             \
+  KBUDGET_HOOK int __tsan_atomic##bits##_##name(volatile Value* at, Value* expected, Value value, int /*order*/, \
+                                                int /*failure_order*/) {                                         \
+    observe_atomic(at, sizeof(Value), AtomicOperation::exchange);                                                \
+    const Value wanted = *expected;                                                                              \
+    *expected = __sync_val_compare_and_swap(at, wanted, value);                                                  \
+    return *expected == wanted ? 1 : 0;                                                                          \
+  }
+
+#define KBUDGET_ATOMICS(Value, bits)                                                                             \
+  KBUDGET_HOOK Value __tsan_atomic##bits##_load(volatile Value* at, int /*order*/) {                             \
+    observe_atomic(at, sizeof(Value), AtomicOperation::load);                                                    \
+    return load(at);                                                                                             \
+  }                                                                                                              \
+  KBUDGET_HOOK void __tsan_atomic##bits##_store(volatile Value* at, Value value, int /*order*/) {                \
+    observe_atomic(at, sizeof(Value), AtomicOperation::store);                                                   \
+    update(at, [=](Value /*old*/) { return value; });                                                            \
+  }                                                                                                              \
+  KBUDGET_HOOK Value __tsan_atomic##bits##_compare_exchange_val(volatile Value* at, Value expected, Value value, \
+                                                                int /*order*/, int /*failure_order*/) {          \
+    observe_atomic(at, sizeof(Value), AtomicOperation::exchange);                                                \
+    return __sync_val_compare_and_swap(at, expected, value);                                                     \
+  }                                                                                                              \
+  KBUDGET_ATOMIC_COMPARISON(Value, bits, compare_exchange_strong)                                                \
+  KBUDGET_ATOMIC_COMPARISON(Value, bits, compare_exchange_weak)                                                  \
+  KBUDGET_ATOMIC_UPDATE(Value, bits, exchange, exchange, value)                                                  \
+  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_add, update, old + value)                                             \
+  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_sub, update, old - value)                                             \
+  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_and, update, (old & value))                                           \
+  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_or, exchange, old | value)                                            \
+  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_xor, update, old ^ value)                                             \
+  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_nand, update, ~(old & value))
+
+KBUDGET_ATOMICS(std::uint8_t, 8)
+KBUDGET_ATOMICS(std::uint16_t, 16)
+KBUDGET_ATOMICS(std::uint32_t, 32)
+KBUDGET_ATOMICS(std::uint64_t, 64)
+KBUDGET_ATOMICS(Wide, 128)
+
+KBUDGET_HOOK void __tsan_atomic_thread_fence(int /*order*/) {
+  if (thread_state.kernel != nullptr && !thread_state.skips_all()) observe_kernel_fence();
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+KBUDGET_HOOK void __tsan_atomic_signal_fence(int /*order*/) {}
+
+}  // namespace kbudget::detail::sanitizer
+
+std::uintptr_t kbudget_begin_atomic(const volatile void* first, std::size_t bytes,
+                                    kbudget::detail::gpu::AtomicOperation operation) noexcept {
+  namespace own = kbudget::detail::sanitizer;
+  own::observe_atomic(first, bytes, operation);
+  const std::uintptr_t before = own::thread_state.skipped_bytes;
+  own::thread_state.skipped_bytes = own::ThreadState::all_bytes;
+  return before;
+}
+
+void kbudget_end_atomic(std::uintptr_t begun) noexcept {
+  kbudget::detail::sanitizer::thread_state.skipped_bytes = begun;
+}
+
+// NOLINTEND(readability-non-const-parameter)
+// NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses,readability-identifier-naming)

@@ -1,0 +1,78 @@
+// Stands in for the functions that allocate and free. They are weak, so that a program may have its own.
+#include <malloc.h>
+
+#include <cstdlib>
+#include <new>
+
+#include "sanitizer/instrumentation/hooks/observe.hpp"
+#include "sanitizer/instrumentation/host_memory.hpp"
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
+namespace kbudget::detail::sanitizer {
+namespace {
+
+// What a kernel allocates is on the device.
+[[gnu::always_inline]] inline void* observe_allocation(void* memory, std::size_t bytes) {
+  if (thread_state.kernel != nullptr && !thread_state.skips_all() && memory != nullptr)
+    add_lasting_device_memory(ByteRange::at(memory, bytes));
+  return memory;
+}
+
+[[gnu::always_inline]] inline void observe_release(void* memory) {
+  if (thread_state.skips_all()) return;
+  const ByteRange range = ByteRange::at(memory, malloc_usable_size(memory));
+  if (thread_state.kernel != nullptr) {
+    remove_lasting_device_memory(range);
+  } else if (pages_watched_for_free.has_any(range)) {
+    observe_free(range, KBUDGET_CALLER);
+  }
+}
+
+}  // namespace
+}  // namespace kbudget::detail::sanitizer
+
+namespace sanitizer = kbudget::detail::sanitizer;
+
+extern "C" [[gnu::weak]] void* malloc(std::size_t bytes) noexcept {
+  const auto allocate = sanitizer::hidden_by<malloc>("malloc");
+  return allocate == nullptr ? nullptr : sanitizer::observe_allocation(allocate(bytes), bytes);
+}
+
+extern "C" [[gnu::weak]] void* aligned_alloc(std::size_t alignment, std::size_t bytes) noexcept {
+  return sanitizer::observe_allocation(sanitizer::hidden_by<aligned_alloc>("aligned_alloc")(alignment, bytes), bytes);
+}
+
+extern "C" [[gnu::weak]] void free(void* memory) noexcept {
+  const auto release = memory == nullptr ? nullptr : sanitizer::hidden_by<free>("free");
+  if (release == nullptr) return;
+  sanitizer::observe_release(memory);
+  release(memory);
+}
+
+extern "C" [[gnu::weak]] void* realloc(void* memory, std::size_t bytes) noexcept {
+  if (memory != nullptr) {
+    sanitizer::observe_block(memory, malloc_usable_size(memory), kbudget::detail::Access::read);
+    sanitizer::observe_release(memory);
+  }
+  return sanitizer::observe_allocation(sanitizer::hidden_by<realloc>("realloc")(memory, bytes), bytes);
+}
+
+// Kokkos allocates HostSpace memory with this form, which little else uses. Like the standard's own, it calls the
+// form that throws.
+// NOLINTNEXTLINE(misc-new-delete-overloads)
+[[gnu::weak]] void* operator new(std::size_t bytes, std::align_val_t alignment, const std::nothrow_t& /*tag*/) noexcept
+    try {
+  if (sanitizer::thread_state.skips_all() || sanitizer::thread_state.kernel != nullptr)
+    return operator new(bytes, alignment);
+  const std::size_t page = sanitizer::page_size_to_allocate(bytes);
+  const bool gets_pages = page >= static_cast<std::size_t>(alignment);
+  void* const memory = gets_pages ? operator new((bytes + page - 1) / page * page, std::align_val_t{page})
+                                  : operator new(bytes, alignment);
+  sanitizer::observe_aligned_allocation(kbudget::detail::ByteRange::at(memory, bytes), gets_pages);
+  return memory;
+} catch (const std::bad_alloc&) {
+  return nullptr;
+}
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

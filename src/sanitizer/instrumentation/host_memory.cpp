@@ -1,0 +1,32 @@
+#include "sanitizer/instrumentation/host_memory.hpp"
+
+#include "model/kokkos_names.hpp"
+#include "sanitizer/instrumentation/page_probe.hpp"
+#include "sanitizer/locked_checker.hpp"
+#include "sanitizer/settings.hpp"
+
+namespace kbudget::detail::sanitizer {
+
+std::size_t page_size_to_allocate(std::size_t bytes) {
+  if (!is_on() || bytes <= view_header_bytes || bytes >= SIZE_MAX / 2) return 0;
+  return LockedChecker().unseen_reads().may_pad_view() ? page_probe::system_page_bytes() : 0;
+}
+
+void observe_aligned_allocation(ByteRange block, bool has_own_pages) {
+  if (!is_on() || block.size() <= view_header_bytes) return;
+  LockedChecker locked;
+  locked.watch_for_free(block);
+  if (has_own_pages) locked.unseen_reads().add_padded_view();
+  locked.change().allocate({block.begin + view_header_bytes, block.end},
+                           {"", "Host", Side::host, view_header_bytes, has_own_pages});
+}
+
+void observe_free(ByteRange range, const void* caller) {
+  LockedChecker locked;
+  if (!locked.peek().knows(range)) return;
+  locked.unseen_reads().release(range, locked.change());
+  const bool may_race = locked.peek().shadow.unfinished.overlaps(range);
+  locked.change().free(range, may_race ? locked.place_here(UseKind::free, "", caller) : Places::unknown);
+}
+
+}  // namespace kbudget::detail::sanitizer

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "sanitizer/shadow/use.hpp"
+
+namespace kbudget::detail {
+
+/// The number of an instruction that accesses memory, with `unguarded` added unless it is atomic or under a lock.
+using SiteNumber = std::uint16_t;
+inline constexpr SiteNumber unguarded = 0x8000;
+
+/// The shadow memory that the hooks write: a cell for each element, with the sites that first read and wrote it.
+///
+/// A page's cells are as wide as its narrowest access. Only the pages that were begun last have cells of their own.
+/// The rest share them with all that look alike, so a regular pass over memory takes little room, and stays in the
+/// processor's cache.
+class AccessCells {
+ public:
+  /// The site of the write is in the upper half.
+  using Cell = std::uint32_t;
+  /// Whether two guarded sites have the same guard.
+  using HaveOneGuard = std::function<bool(SiteNumber, SiteNumber)>;
+
+  explicit AccessCells(HaveOneGuard have_one_guard) : have_one_guard_(std::move(have_one_guard)) {}
+
+  /// Whether the cell can learn nothing from such an access. A read of what the use has written tells nothing.
+  [[gnu::always_inline]] static bool knows(Cell cell, Access access) {
+    return (cell & (access == Access::read ? in_both(unguarded) : in_half(unguarded, access))) != 0;
+  }
+  /// For a site that is unguarded, or for a cell that has none for this access.
+  [[gnu::always_inline]] static void set(Cell& cell, Access access, SiteNumber site) {
+    cell = (cell & ~in_half(0xFFFF, access)) | in_half(site, access);
+  }
+
+  /// The first cell of an aligned access, if its page is at hand and has cells of this width; or null.
+  template <std::size_t CellBytes, std::size_t Bytes = CellBytes>
+  [[gnu::always_inline]] Cell* find(Address address) {
+    const Slot& slot = slots_[address / page_bytes % slot_count];
+    if (slot.tag != tag_of(address & ~(page_bytes - Bytes), CellBytes)) return nullptr;
+    Cell* const cell = slot.cells + (address % page_bytes / CellBytes);
+    if (cell == nullptr) __builtin_unreachable();
+    return cell;
+  }
+
+  void add(ByteRange range, Access access, SiteNumber site);
+  [[nodiscard]] bool has_written(ByteRange range) const;
+  [[nodiscard]] std::size_t pages() const { return pages_.size(); }
+
+  /// Gives the accesses, with a value for each site, and starts anew.
+  Footprint take(const std::function<ShadowValue(SiteNumber)>& value_of);
+
+ private:
+  using Cells = std::vector<Cell>;
+
+  /// What some pages look like. It outlasts a launch, since the next is likely to look the same.
+  struct SharedCells {
+    Cells cells;
+    std::array<std::unique_ptr<const PagePattern>, 2> sites{};  ///< By access, like the next.
+    std::array<ByteMap::SharedPattern, 2> values{};             ///< Only within `take`.
+  };
+  struct Page {
+    Cells own{};
+    SharedCells* shared = nullptr;
+    unsigned shift = 0;  ///< A cell is for `1 << shift` bytes.
+  };
+  struct Slot {
+    Address tag = 0;
+    Cell* cells = nullptr;
+  };
+
+  static constexpr std::size_t slot_count = std::size_t{1} << 16U;
+  static constexpr std::size_t least_own_pages = 128;
+
+  static constexpr Cell in_half(SiteNumber site, Access access) {
+    return access == Access::read ? site : Cell{site} << 16U;
+  }
+  static constexpr Cell in_both(SiteNumber site) { return in_half(site, Access::read) | in_half(site, Access::write); }
+  // The lowest bits are left for those of a misaligned address.
+  static constexpr Address tag_of(Address page, std::size_t cell_bytes) { return page | (cell_bytes << 5U); }
+
+  Cells new_cells(unsigned shift);
+  /// Gives the page cells of its own that are at most this wide, and puts it at hand.
+  void open(Address page, unsigned shift);
+  void share(Address address, Page& page);
+
+  std::array<Slot, slot_count> slots_{};
+  std::unordered_map<Address, Page> pages_;
+  std::deque<Address> own_pages_;  ///< The oldest first.
+  std::size_t most_own_pages_ = least_own_pages;
+  std::unordered_multimap<std::uint64_t, SharedCells> shared_;  ///< By a hash.
+  std::size_t shared_bytes_ = 0;
+  std::array<std::vector<Cells>, 4> spare_;  ///< By shift.
+  HaveOneGuard have_one_guard_;
+};
+
+}  // namespace kbudget::detail

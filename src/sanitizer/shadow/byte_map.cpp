@@ -1,0 +1,260 @@
+#include "sanitizer/shadow/byte_map.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <tuple>
+#include <utility>
+
+namespace kbudget::detail {
+
+ByteRun ByteMap::Piece::run_from(Address address) const {
+  if (!pattern) return {{address, range.end}, value};
+  const ByteRun run = pattern->run_from(address);
+  return {run.range.within(range), run.value};
+}
+
+ByteMap::ByteMap(const std::vector<ByteRange>& ranges, ShadowValue value) {
+  constexpr std::ptrdiff_t many = 8;
+  Address done = 0;
+  for (auto first = ranges.begin(); first != ranges.end();) {
+    const ByteRange page = ByteRange::page_at(first->begin);
+    const auto last = std::find_if(first, ranges.end(), [&](ByteRange it) { return !page.contains(it); });
+    if (last - first < many || done > first->begin) {
+      put({{std::max(done, first->begin), first->end}, value, nullptr});
+      done = std::max(done, first->end);
+      ++first;
+      continue;
+    }
+    Address edges = 8;
+    std::for_each(first, last, [&](ByteRange it) { edges |= it.begin | it.end; });
+    const auto shift = static_cast<unsigned>(__builtin_ctzll(edges));
+    std::vector<ShadowValue> values(page_bytes >> shift);
+    const Address begin = first->begin;
+    for (; first != last; ++first) {
+      std::fill_n(values.data() + ((first->begin - page.begin) >> shift), first->size() >> shift, value);
+      done = std::max(done, first->end);
+    }
+    put({{begin, done}, 0, std::make_shared<const PagePattern>(values, shift)});
+  }
+}
+
+void ByteMap::insert(Piece piece) {
+  if (piece.range.empty()) return;
+  const auto continues = [](const Piece& a, const Piece& b) {
+    const ByteRange gap{a.range.end, b.range.begin};
+    return a.looks_like(b) && (a.pattern ? a.pattern->trim(gap) : gap).empty();
+  };
+  const bool is_last = empty() || by_end_.rbegin()->first <= piece.range.begin;
+  const auto next = is_last ? by_end_.end() : by_end_.upper_bound(piece.range.begin);
+  decltype(by_end_)::node_type node;
+  if (next != by_end_.begin() && continues(std::prev(next)->second, piece)) {
+    node = by_end_.extract(std::prev(next));
+    piece.range.begin = node.mapped().range.begin;
+  }
+  if (next != by_end_.end() && continues(piece, next->second)) {
+    next->second.range.begin = piece.range.begin;
+  } else if (node) {
+    node.key() = node.mapped().range.end = piece.range.end;
+    by_end_.insert(next, std::move(node));
+  } else {
+    const Address end = piece.range.end;
+    by_end_.emplace_hint(next, end, std::move(piece));
+  }
+}
+
+void ByteMap::put(Piece piece) {
+  if (!piece.pattern) {
+    if (piece.value != 0) insert(std::move(piece));
+  } else if (const auto& runs = piece.pattern->few_runs()) {
+    for (Address page = ByteRange::page_at(piece.range.begin).begin; page < piece.range.end; page += page_bytes) {
+      for (const auto& [range, value] : *runs)
+        insert({piece.range.within({page + range.begin, page + range.end}), value, nullptr});
+    }
+  } else {
+    piece.range = piece.pattern->trim(piece.range);
+    insert(std::move(piece));
+  }
+}
+
+void ByteMap::clear(ByteRange range) {
+  for (auto it = by_end_.upper_bound(range.begin); it != by_end_.end() && it->second.range.overlaps(range);) {
+    const Piece piece = std::move(it->second);
+    it = by_end_.erase(it);
+    for (ByteRange rest : {ByteRange{piece.range.begin, range.begin}, ByteRange{range.end, piece.range.end}}) {
+      if (piece.pattern) rest = piece.pattern->trim(rest);
+      if (!rest.empty()) by_end_.emplace_hint(it, rest.end, piece.over(rest));
+    }
+  }
+}
+
+ByteMap::Piece ByteMap::blend(const Piece& mine, const Piece& theirs, const OfBoth<ShadowValue>& choose,
+                              bool fills_gaps) {
+  const auto of = [&](ShadowValue a, ShadowValue b) {
+    if (a == 0) return fills_gaps ? b : 0;
+    return b == 0 ? a : choose(a, b);
+  };
+  if (!theirs.pattern) {
+    const ShadowValue first = of(mine.value, theirs.value);
+    const auto gives_first = [&](ShadowValue it) { return of(it, theirs.value) == first; };
+    if (!mine.pattern || std::all_of(mine.pattern->palette().begin(), mine.pattern->palette().end(), gives_first))
+      return {{}, first, nullptr};
+  }
+  const auto shift_of = [](const Piece& it) { return it.pattern ? it.pattern->shift() : 3U; };
+  const unsigned shift = std::min(shift_of(mine), shift_of(theirs));
+  const auto values_of = [&](const Piece& it) {
+    return it.pattern ? it.pattern->values(shift) : std::vector<ShadowValue>(page_bytes >> shift, it.value);
+  };
+  std::vector<ShadowValue> values = values_of(mine);
+  const std::vector<ShadowValue> others = values_of(theirs);
+  struct Known {
+    ShadowValue mine, theirs, result;
+  };
+  std::array<Known, 64> known{};
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    Known& pair = known[((values[i] * 7) + others[i]) % known.size()];
+    if (pair.mine != values[i] || pair.theirs != others[i]) pair = {values[i], others[i], of(values[i], others[i])};
+    values[i] = pair.result;
+  }
+  return {{}, 0, std::make_shared<const PagePattern>(values, shift)};
+}
+
+void ByteMap::combine(const ByteMap& other, const OfBoth<ShadowValue>& choose, bool fills_gaps) {
+  // A regular access repeats a few patterns in all its pages.
+  constexpr std::size_t most_blends = 1024;
+  std::map<std::tuple<SharedPattern, SharedPattern, ShadowValue, ShadowValue>, Piece> blends;
+  const auto blended = [&](const Piece& mine, const Piece& theirs) -> Piece {
+    if (!mine.pattern && !theirs.pattern) return {{}, choose(mine.value, theirs.value), nullptr};
+    if (blends.size() == most_blends) blends.clear();
+    const auto [entry, is_new] = blends.try_emplace({mine.pattern, theirs.pattern, mine.value, theirs.value});
+    if (is_new) entry->second = blend(mine, theirs, choose, fills_gaps);
+    return entry->second;
+  };
+  Address at = 0;
+  for (auto next = other.by_end_.begin(); next != other.by_end_.end();) {
+    const Piece& theirs = next->second;
+    at = std::max(at, theirs.range.begin);
+    const auto mine = by_end_.upper_bound(at);
+    if (mine != by_end_.end() && mine->second.range.contains(at)) {
+      const ByteRange both{at, std::min(mine->first, theirs.range.end)};
+      if (const Piece result = blended(mine->second, theirs); !result.looks_like(mine->second)) {
+        clear(both);
+        put(result.over(both));
+      }
+      at = both.end;
+    } else {
+      const ByteRange gap{at, mine == by_end_.end() ? ByteRange::everything().end : mine->second.range.begin};
+      if (fills_gaps) put(theirs.over(gap.within(theirs.range)));
+      at = fills_gaps ? std::min(gap.end, theirs.range.end) : gap.end;
+    }
+    if (at >= theirs.range.end) next = at == theirs.range.end ? std::next(next) : other.by_end_.upper_bound(at);
+  }
+}
+
+void ByteMap::add(const ByteMap& other, const OfBoth<ShadowValue>& choose) {
+  if (empty()) {
+    *this = other;
+  } else {
+    combine(other, choose ? choose : [](ShadowValue /*mine*/, ShadowValue theirs) { return theirs; }, true);
+  }
+}
+
+void ByteMap::remove(const ByteMap& other) {
+  combine(other, [](ShadowValue /*mine*/, ShadowValue /*theirs*/) { return 0U; }, false);
+}
+
+void ByteMap::remove(ByteRange range, ShadowValue value) {
+  combine({range, value}, [](ShadowValue mine, ShadowValue theirs) { return mine == theirs ? 0 : mine; }, false);
+}
+
+ByteRange ByteMap::bounds() const {
+  return empty() ? ByteRange{} : ByteRange{by_end_.begin()->second.range.begin, by_end_.rbegin()->first};
+}
+
+std::vector<ByteRange> ByteMap::extents() const {
+  std::vector<ByteRange> all;
+  for (const auto& [end, piece] : by_end_) {
+    if (all.empty() || piece.range.begin - all.back().end >= page_bytes) all.push_back(piece.range);
+    all.back().end = end;
+  }
+  return all;
+}
+
+ShadowValue ByteMap::at(Address address, ByteRange& around) const {
+  const auto next = by_end_.upper_bound(address);
+  if (next != by_end_.end() && next->second.range.contains(address)) {
+    const Piece& piece = next->second;
+    const ByteRun run = piece.pattern ? piece.run_from(address) : ByteRun{piece.range, piece.value};
+    around = around.within(run.range);
+    return run.value;
+  }
+  if (next != by_end_.begin()) around.begin = std::max(around.begin, std::prev(next)->first);
+  if (next != by_end_.end()) around.end = std::min(around.end, next->second.range.begin);
+  return 0;
+}
+
+std::optional<ByteRun> ByteMap::first_in(ByteRange range) const {
+  const auto next = by_end_.upper_bound(range.begin);
+  if (next == by_end_.end()) return std::nullopt;
+  for (ByteRange rest = next->second.range.within(range); !rest.empty();) {
+    const ByteRun run = next->second.run_from(rest.begin);
+    if (run.value != 0) return ByteRun{run.range.within(rest), run.value};
+    rest.begin = run.range.end;
+  }
+  return std::nullopt;
+}
+
+bool ByteMap::contains(ByteRange range) const {
+  ByteMap rest = range;
+  rest.remove(*this);
+  return rest.empty();
+}
+
+std::optional<ByteMap::Meeting> ByteMap::first_meeting(const ByteMap& other, ByteRange range,
+                                                       const OfBoth<bool>& count) const {
+  while (!range.empty()) {
+    const auto mine = by_end_.upper_bound(range.begin);
+    const auto theirs = other.by_end_.upper_bound(range.begin);
+    if (mine == by_end_.end() || theirs == other.by_end_.end()) break;
+    const ByteRange both = range.within(mine->second.range).within(theirs->second.range);
+    // Both repeat after a page.
+    for (Address at = both.begin; at < std::min(both.end, both.begin + page_bytes);) {
+      const ByteRun a = mine->second.run_from(at);
+      const ByteRun b = theirs->second.run_from(at);
+      if (a.value != 0 && b.value != 0 && (!count || count(a.value, b.value))) return Meeting{at, a.value, b.value};
+      at = std::max(std::min(a.range.end, b.range.end),
+                    std::max(a.value == 0 ? a.range.end : 0, b.value == 0 ? b.range.end : 0));
+    }
+    range.begin = std::max(both.begin, both.end);
+  }
+  return std::nullopt;
+}
+
+ByteMap ByteMap::within(ByteRange range) const {
+  ByteMap part;
+  for (auto it = by_end_.upper_bound(range.begin); it != by_end_.end() && it->second.range.overlaps(range); ++it)
+    part.put(it->second.over(it->second.range.within(range)));
+  return part;
+}
+
+ByteMap ByteMap::changed(Address offset, ShadowValue value,
+                         const std::function<PagePattern(const PagePattern&)>& change) const {
+  ByteMap result;
+  std::map<const PagePattern*, SharedPattern> patterns;
+  for (const auto& [end, piece] : by_end_) {
+    SharedPattern& pattern = patterns[piece.pattern.get()];
+    if (piece.pattern && !pattern) pattern = std::make_shared<const PagePattern>(change(*piece.pattern));
+    result.put({{piece.range.begin + offset, end + offset}, value != 0 && !pattern ? value : piece.value, pattern});
+  }
+  return result;
+}
+
+ByteMap ByteMap::with_value(ShadowValue value) const {
+  return changed(0, value, [&](const PagePattern& it) { return it.translated([&](ShadowValue) { return value; }); });
+}
+
+ByteMap ByteMap::moved(Address offset) const {
+  return changed(offset, 0, [&](const PagePattern& it) { return it.moved(offset); });
+}
+
+}  // namespace kbudget::detail
