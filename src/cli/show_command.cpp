@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::size_t without_limit = std::numeric_limits<std::size_t>::max();
 
-// `overview` is a new one.
+// `overview` must be empty.
 Overview filled(Overview overview, const CountsSource& ranks, const ShowOptions& options) {
   if (options.rank) {
     overview.add(*options.rank, ranks.counts(*options.rank).table());

@@ -67,7 +67,7 @@ class Observer {
   /// Does not come for an event that threw.
   virtual void end(Span span) noexcept = 0;
 
-  /// Null unless this is a log that counts repeated events by fast paths.
+  /// Null unless this is a log that has fast paths for repeated events.
   virtual ThreadLog* fast_paths() noexcept { return nullptr; }
 };
 

@@ -15,7 +15,7 @@
 
 namespace kbudget::detail {
 
-/// The columns of a overview. Hardware counters follow the last.
+/// The columns of an overview. Hardware counters follow the last.
 enum Figure : std::uint8_t {
   copies_figure,
   cross_space_figure,

@@ -20,7 +20,7 @@ std::vector<RowIndex> regions_around(const Table& table, RowIndex row) {
   return regions;
 }
 
-// Adds `amount` of a row to one side of the uncertainty, if it is unsure whether the query selects it.
+// Adds `amount` of a row to one side of the uncertainty, if the query may or may not select it.
 void weigh(Uncertainty& uncertainty, std::int64_t amount, bool is_selected, Truth truth) {
   if (truth == Truth::maybe) (is_selected == (amount > 0) ? uncertainty.less : uncertainty.more) += std::abs(amount);
 }
