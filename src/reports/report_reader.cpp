@@ -8,16 +8,13 @@
 #include "reports/json_values.hpp"
 #include "reports/process_report.hpp"
 #include "reports/stored_cause.hpp"
-#include "util/arena.hpp"
 #include "util/json_text.hpp"
 #include "util/text.hpp"
 
 namespace kbudget::detail {
 namespace {
 
-// A third of the time to read a report would go into allocating and freeing its values.
-using Parsed =
-    nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t, std::uint64_t, double, ArenaAllocator>;
+using Parsed = nlohmann::json;
 
 // Far above any real count, and low enough that no sum of them over the rows of a report overflows unnoticed.
 constexpr std::int64_t largest_number = std::int64_t{1} << 62U;
@@ -234,7 +231,6 @@ Visits visits_from(const Parsed& json, const Table& table, Amounts& amounts) {
 
 template <class Read>
 auto translating_errors(const Read& read) {
-  Arena arena;
   try {
     return read();
   } catch (const Parsed::parse_error& error) {
