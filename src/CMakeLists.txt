@@ -149,7 +149,7 @@ if(KBUDGET_HAVE_COMMAND)
   add_library(kbudget_reports STATIC
     util/ctest_process.cpp util/json_text.cpp reports/inner_job.cpp reports/job_failures.cpp
     reports/checksum.cpp reports/job_reports.cpp reports/report_reader.cpp reports/report_set.cpp
-    reports/report_folder.cpp reports/report_writer.cpp reports/suite_reports.cpp reports/stored_cause.cpp
+    reports/report_folder.cpp reports/report_writer.cpp reports/suite_reports.cpp reports/cause_migration.cpp
     output/check_json.cpp output/check_junit.cpp output/check_markdown.cpp output/findings_json.cpp output/findings_text.cpp
     output/overview_json.cpp output/shown_tests.cpp
     counting/hardware_counters.cpp)

@@ -100,7 +100,7 @@ struct Event {
   static constexpr auto fields() {
     return std::tuple(Field{"kind", &Event::kind}, Field{"label", &Event::label}, Field{"region", &Event::region},
                       Field{"space", &Event::space}, Field{"source_label", &Event::source_label},
-                      Field{"source_space", &Event::source_space}, Field{"cause", &Event::cause},
+                      Field{"source_space", &Event::source_space}, Field{"cause_event", &Event::cause},
                       Field{"backends", &Event::backends}, Field{"device", &Event::device},
                       Field{"instance", &Event::instance}, Field{"self_copy", &Event::self_copy},
                       Field{"misplaced", &Event::needless_or_unfenced}, Field{"waste", &Event::waste},
@@ -113,7 +113,7 @@ struct Event {
   [[nodiscard]] Action action() const;
 };
 
-/// `"a" (Host) <- "b" (Cuda)`, `global fence "halo"`. Reports store a cause in these words, so they must not change.
+/// `"a" (Host) <- "b" (Cuda)`, `global fence "halo"`.
 std::string describe(const Action& action);
 
 }  // namespace kbudget::detail

@@ -30,7 +30,7 @@ inline Json json_of(Timing timing) { return timing_names[timing].name; }
 inline Json json_of(BackendSet backends) { return backends.names(); }
 inline Json json_of(const NumberSet& numbers) { return numbers.ranges(); }
 inline Json json_of(const std::map<std::string, std::int64_t>& numbers) { return numbers; }
-inline Json json_of(const SharedValue<Action>& cause) { return cause ? json_of(describe(*cause)) : Json(); }
+inline Json json_of(const SharedValue<Action>& cause);
 
 /// A number, a struct with fields, or a list.
 template <class Value>
@@ -57,6 +57,13 @@ void put_given_fields(Json& object, const Struct& value) {
   for_each_field<Struct>([&](const char* name, auto member) {
     if (!(value.*member == usual.*member)) object[name] = json_of(value.*member);
   });
+}
+
+inline Json json_of(const SharedValue<Action>& cause) {
+  if (!cause) return nullptr;
+  Json object = {{"kind", json_of(cause->kind)}};
+  put_given_fields(object, *cause);
+  return object;
 }
 
 inline std::string one_line(const Json& value) { return value.dump(-1, ' ', true); }

@@ -4,10 +4,10 @@
 #include <nlohmann/json.hpp>
 
 #include "model/kokkos_names.hpp"
+#include "reports/cause_migration.hpp"
 #include "reports/checksum.hpp"
 #include "reports/json_values.hpp"
 #include "reports/process_report.hpp"
-#include "reports/stored_cause.hpp"
 #include "util/json_text.hpp"
 #include "util/text.hpp"
 
@@ -67,7 +67,7 @@ void read_value(const Parsed& json, Waste& value) { value = enumerator(json, was
 void read_value(const Parsed& json, MemoryTracking& value) { value = enumerator(json, memory_tracking_names); }
 void read_value(const Parsed& json, SharedValue<HazardUses>& value);
 void read_value(const Parsed& json, Timing& value) { value = enumerator(json, timing_names); }
-void read_value(const Parsed& json, SharedValue<Action>& value) { value = SharedValue(read_stored_cause(text(json))); }
+void read_value(const Parsed& json, SharedValue<Action>& value);
 
 void read_value(const Parsed& json, BackendSet& value) {
   for (const Parsed& name : list(json)) value.add(BackendSet(backend_number(text(name))));
@@ -108,6 +108,10 @@ void read_value(const Parsed& json, SharedValue<HazardUses>& value) {
   value = SharedValue(read_as<HazardUses>(json, {"kind", "use"}));
 }
 
+void read_value(const Parsed& json, SharedValue<Action>& value) {
+  value = SharedValue(read_as<Action>(json, {"kind"}));
+}
+
 void check_format(const Parsed& report) {
   if (!report.is_object() || report.value("format", "") != "kbudget-report") throw Error("it is not a kbudget report");
   const std::int64_t version = number(member(report, "version"));
@@ -140,6 +144,7 @@ Stacks stacks_from(const Parsed& report) {
 
 Event event_from(const Parsed& row, const Table& table) {
   auto event = read_as<Event>(row, {"kind", "label"});
+  if (!event.cause && row.contains("cause")) event.cause = SharedValue(migrate_cause_words(text(row["cause"])));
   if (event.region != top_level &&
       table.event(index_below<RowIndex>(member(row, "region"), table.rows().size())).kind != Kind::region) {
     throw Error("a row's region is no region");

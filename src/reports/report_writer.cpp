@@ -39,6 +39,7 @@ Json row_to_json(const Row& row, StackList& stacks) {
   const auto& [event, totals] = row;
   Json out = {{"kind", json_of(event.kind)}, {"label", json_of(event.label)}, {"count", totals.count}};
   put_given_fields(out, event);
+  if (event.cause) out["cause"] = json_of(describe(*event.cause));  // For people and scripts; not read back.
   put_given_fields(out, totals);
   for (const Site& site : totals.sites) out["sites"].push_back({stacks.index_of(*site.stack), site.hits});
   return out;

@@ -31,6 +31,43 @@ TEST(ProcessReport, ReadsBackAllThatWasWritten) {
   }
 }
 
+TEST(ProcessReport, ReadsACauseFromItsObjectAndFromWordsOnlyWithoutOne) {
+  const Counts counts = fake::record([] { fake::kernel("pack"), fake::mpi_call("MPI_Send"); });
+  detail::Json report = detail::Json::parse(detail::write_report({"job", 0, 1, 0, true}, counts.table()));
+  detail::Json& send = report["rows"][1];
+  const auto label_of_cause = [&] {
+    const auto cause = detail::read_report(report.dump()).event(1).cause;
+    return cause ? cause->label : "no cause";
+  };
+  EXPECT_EQ(send["cause"], describe(counts.table().event(0).action()));
+  EXPECT_EQ(send["cause_event"].dump(), R"({"kind":"kernel","label":"pack"})");
+  send["cause"] = "the words of a later release";
+  EXPECT_EQ(label_of_cause(), "pack");
+  send["cause_event"].erase("kind");
+  EXPECT_ERROR(label_of_cause(), "\"kind\" is missing");
+  send.erase("cause_event");
+  send["cause"] = "kernel \"old\"";
+  EXPECT_EQ(label_of_cause(), "old");
+}
+
+TEST(ProcessReport, KeepsEachSortOfCauseExactly) {
+  const Counts counts = fake::record([] {
+    const std::string label = fake::awkward_label() + ") <- (";
+    fake::copy(label, label, 8, "My\t) <- (pool)"), fake::copy(label, "Scalar"), fake::kernel(label),
+        fake::fence(label, 1);
+    fake::fence("Kokkos::fence: Unnamed Global Fence"), fake::copy(label, "b"), fake::allocate(label, 8, "a");
+  });
+  for (const detail::Row& row : counts.table().rows()) {
+    detail::Event event;
+    event.kind = detail::Kind::fence;
+    event.cause = detail::SharedValue(row.event.action());
+    detail::Table table;
+    table.find_or_add(event);
+    const detail::Table read = detail::read_report(detail::write_report({"job", 0, 1, 0, true}, table));
+    EXPECT_TRUE(read.event(0).cause == event.cause) << describe(*event.cause);
+  }
+}
+
 TEST(ProcessReport, KeepsAnyBytesInJson) {
   std::mt19937 random(3);
   for (int trial = 0; trial < 2000; ++trial) {

@@ -1,4 +1,4 @@
-#include "reports/stored_cause.hpp"
+#include "reports/cause_migration.hpp"
 
 #include "query/scanner.hpp"
 
@@ -23,7 +23,7 @@ std::string read_space(Scanner& scanner, const std::string& words) {
 
 }  // namespace
 
-Action read_stored_cause(const std::string& words) {
+Action migrate_cause_words(const std::string& words) {
   Scanner scanner(words, "cause");
   Action action;
   action.global = scanner.accept("global fence");
