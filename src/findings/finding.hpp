@@ -7,16 +7,15 @@
 #include <vector>
 
 #include "findings/line_index.hpp"
+#include "model/hazard.hpp"
 #include "util/traits_table.hpp"
 
 namespace kbudget::detail {
 
 /// Of two problems on one line, the earlier sort is told first.
-enum class ProblemKind : std::uint8_t {
-  wrong_side,
-  race,
-  stale,
-  unfenced_send,
+enum class ProblemKind : std::uint8_t {  // NOLINT(readability-enum-initial-value)
+  first_hazard,                          ///< One for each kind of hazard: see `enumerator_for`.
+  unfenced_send = first_hazard + hazard_kind_count,
   open_region,
   wasted_copy,
   wasted_fill,
@@ -46,10 +45,12 @@ struct ProblemTraits {
   Severity severity = Severity::cost;
 };
 
-inline constexpr auto problem_kinds = traits_table<ProblemTraits>({
-    {ProblemKind::wrong_side, "wrong_side", "memory used on the wrong side", Severity::error},
-    {ProblemKind::race, "race", "race", Severity::error},
-    {ProblemKind::stale, "stale", "stale data", Severity::error},
+constexpr ProblemTraits problem_of_hazard(const HazardTraits& hazard) {
+  return {enumerator_for<ProblemKind>(hazard.key), hazard.name, hazard.title, Severity::error};
+}
+
+// clang-format off
+inline constexpr auto problem_kinds = traits_table<ProblemTraits>(map_hazard_kinds(problem_of_hazard), {
     {ProblemKind::unfenced_send, "unfenced_send", "send with work in flight", Severity::warning},
     {ProblemKind::open_region, "open_region", "region never left", Severity::warning},
     {ProblemKind::wasted_copy, "wasted_copy", "wasted copy"},
@@ -63,6 +64,7 @@ inline constexpr auto problem_kinds = traits_table<ProblemTraits>({
     {ProblemKind::blocking_copy, "blocking_copy", "blocking deep_copy in a loop"},
     {ProblemKind::global_fence, "global_fence", "global fence where an instance's would do"},
 });
+// clang-format on
 
 /// One thing that is wrong with a line. Its texts are printable.
 struct Problem {

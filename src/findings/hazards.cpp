@@ -1,4 +1,3 @@
-#include <array>
 #include <cctype>
 
 #include "findings/problems.hpp"
@@ -6,17 +5,6 @@
 
 namespace kbudget::detail {
 namespace {
-
-struct HazardSort {
-  HazardKind hazard;
-  ProblemKind problem;
-  FilterKind filter;
-};
-
-constexpr std::array<HazardSort, 3> hazard_sorts = {
-    {{HazardKind::wrong_side, ProblemKind::wrong_side, FilterKind::wrong_side},
-     {HazardKind::race, ProblemKind::race, FilterKind::races},
-     {HazardKind::stale, ProblemKind::stale, FilterKind::stale}}};
 
 std::string sentence(std::string text) {
   text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
@@ -26,12 +14,13 @@ std::string sentence(std::string text) {
 }  // namespace
 
 void find_hazards(Diagnosis& line) {
-  for (const HazardSort& sort : hazard_sorts) {
-    const Shares hazards = line.shares([&](const Event& it) { return it.hazard && it.hazard->kind == sort.hazard; });
+  for (const HazardTraits& kind : hazard_kinds) {
+    if (kind.key == HazardKind::none) continue;
+    const Shares hazards = line.shares([&](const Event& it) { return it.hazard && it.hazard->kind == kind.key; });
     if (hazards.empty()) continue;
     const RowShare& largest = hazards.largest();
     const Event& event = *largest.event;
-    Problem& problem = line.report(sort.problem, hazards);
+    Problem& problem = line.report(enumerator_for<ProblemKind>(kind.key), hazards);
     problem.other_line = largest.earlier_line;
     const HazardText text =
         describe(*event.hazard, event.label, event.space, "",
@@ -41,8 +30,8 @@ void find_hazards(Diagnosis& line) {
       problem.what += " In " + std::to_string(others) + " of the cases the View, the region or the other use differs.";
     }
     problem.fix = sentence(text.fix);
-    problem.rule =
-        line.rule_against(with_shared_label(Query{SelectorKind::hazards}.with({sort.filter}), hazards), hazards);
+    const Query of_this_kind = Query{SelectorKind::hazards}.with({enumerator_for<FilterKind>(kind.key)});
+    problem.rule = line.rule_against(with_shared_label(of_this_kind, hazards), hazards);
   }
 }
 

@@ -16,16 +16,9 @@ std::string user_of(const HazardUse& use) {
   }
 }
 
-void explain_wrong_side(const HazardUse& use, HazardText& text) {
-  text.cause = use.kind == UseKind::kernel ? "but it is in host memory" : "but it is in device memory";
-  if (use.kind == UseKind::kernel) {
-    text.fix = "give the kernel a device View, and capture *this or copies of members in place of this";
-  } else if (use.kind == UseKind::mpi_call) {
-    text.cause += " and MPI is not GPU-aware";
-    text.fix = "pass a host copy";
-  } else {
-    text.fix = "use a mirror and deep_copy";
-  }
+void fill_in(std::string& words, std::string_view placeholder, std::string_view value) {
+  if (const std::size_t at = words.find(placeholder); at != std::string::npos)
+    words.replace(at, placeholder.size(), value);
 }
 
 }  // namespace
@@ -40,18 +33,19 @@ HazardText describe(const HazardUses& hazard, const std::string& label, const st
   HazardText text;
   text.use = user_of(hazard.use) + (hazard.use.kind == UseKind::free ? " frees it" : access) +
              (line.empty() ? "" : " at " + line);
-  if (hazard.kind == HazardKind::wrong_side) {
-    text.subject = "wrong side for " + view;
-    explain_wrong_side(hazard.use, text);
-  } else if (hazard.kind == HazardKind::race) {
-    text.subject = "race on " + view;
-    text.cause = "while " + earlier + " may still " + (hazard.earlier.writes ? "write it" : "read it");
-    text.fix = hazard.earlier.kind == UseKind::mpi_call ? "wait for its request between them"
-                                                        : "fence that instance between them";
-  } else {
-    text.subject = "stale side of " + view;
-    text.cause = "after " + earlier + " wrote the other side";
-    text.fix = "mark that side as modified, and sync between them";
+  // Only an edited file has a hazard of no kind.
+  const HazardTraits& traits = hazard_kinds[hazard.kind == HazardKind::none ? HazardKind::stale : hazard.kind];
+  text.subject = std::string(traits.subject) + " " + view;
+  text.cause = traits.cause;
+  text.fix = traits.fix;
+  for (const HazardVariant& variant : traits.variants) {
+    if (variant.which == nullptr || (hazard.*variant.which).kind != variant.by) continue;
+    if (!variant.cause.empty()) text.cause = variant.cause;
+    if (!variant.fix.empty()) text.fix = variant.fix;
+  }
+  for (std::string* words : {&text.cause, &text.fix}) {
+    fill_in(*words, "{access}", hazard.earlier.writes ? "write" : "read");
+    fill_in(*words, "{earlier}", earlier);  // Last, since a label may look like a placeholder.
   }
   return text;
 }

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <tuple>
 
 #include "util/fields.hpp"
@@ -9,6 +12,8 @@
 
 namespace kbudget::detail {
 
+/// Each has a row in `hazard_kinds` and a method of `Selector`. Add a new one last: a report's checksum has the
+/// numbers.
 enum class HazardKind : std::uint8_t { none, wrong_side, race, stale };
 
 /// What uses memory on the simulated GPU.
@@ -18,10 +23,6 @@ enum class UseKind : std::uint8_t { none, host_code, kernel, copy, fill, mpi_cal
 enum class Waste : std::uint8_t { none, overwritten, freed, repeated };
 
 // Their names in JSON.
-inline constexpr auto hazard_kinds = traits_table<Named<HazardKind>>({{HazardKind::none, "none"},
-                                                                      {HazardKind::wrong_side, "wrong_side"},
-                                                                      {HazardKind::race, "race"},
-                                                                      {HazardKind::stale, "stale"}});
 inline constexpr auto use_kinds = traits_table<Named<UseKind>>({{UseKind::none, "none"},
                                                                 {UseKind::host_code, "host_code"},
                                                                 {UseKind::kernel, "kernel"},
@@ -60,6 +61,63 @@ struct HazardUses {
   bool operator==(const HazardUses& other) const { return tie_fields(*this) == tie_fields(other); }
   bool operator<(const HazardUses& other) const { return tie_fields(*this) < tie_fields(other); }
 };
+
+/// Other words for a hazard in which one of the two uses is of a certain kind.
+struct HazardVariant {
+  HazardUse HazardUses::* which = nullptr;  ///< Null for no variant.
+  UseKind by = UseKind::none;
+  std::string_view cause{};  ///< This and the next are empty where they do not differ.
+  std::string_view fix{};
+};
+
+/// All that differs between the kinds of hazard, but for how each is found. In a cause or a fix, "{earlier}" stands for
+/// who made the earlier use and where, and "{access}" for its "read" or "write".
+struct HazardTraits {
+  HazardKind key{};
+  std::string_view name{};     ///< In JSON and in budget files.
+  std::string_view filter{};   ///< Of `hazards()`.
+  std::string_view title{};    ///< Of its finding.
+  std::string_view subject{};  ///< The View follows it.
+  std::string_view cause{};
+  std::string_view fix{};
+  std::array<HazardVariant, 2> variants{};
+};
+
+// clang-format off
+inline constexpr auto hazard_kinds = traits_table<HazardTraits>({
+    {HazardKind::none, "none"},
+    {HazardKind::wrong_side, "wrong_side", "wrong_side", "memory used on the wrong side",
+     "wrong side for", "but it is in device memory", "use a mirror and deep_copy",
+     {{{&HazardUses::use, UseKind::kernel, "but it is in host memory",
+        "give the kernel a device View, and capture *this or copies of members in place of this"},
+       {&HazardUses::use, UseKind::mpi_call, "but it is in device memory and MPI is not GPU-aware",
+        "pass a host copy"}}}},
+    {HazardKind::race, "race", "races", "race",
+     "race on", "while {earlier} may still {access} it", "fence that instance between them",
+     {{{&HazardUses::earlier, UseKind::mpi_call, "", "wait for its request between them"}}}},
+    {HazardKind::stale, "stale", "stale", "stale data",
+     "stale side of", "after {earlier} wrote the other side", "mark that side as modified, and sync between them"},
+});
+// clang-format on
+
+/// Without `none`.
+inline constexpr std::size_t hazard_kind_count = hazard_kinds.size() - 1;
+
+/// For an enumeration that has `hazard_kind_count` values from its `first_hazard` on: the one for `kind`, which must
+/// not be `none`.
+template <class Enumeration>
+constexpr Enumeration enumerator_for(HazardKind kind) {
+  return static_cast<Enumeration>(static_cast<int>(Enumeration::first_hazard) + static_cast<int>(kind) - 1);
+}
+
+/// An array of `convert(row)` for each row of `hazard_kinds` but `none`.
+template <class Convert>
+constexpr auto map_hazard_kinds(const Convert& convert) {
+  std::array<decltype(convert(HazardTraits())), hazard_kind_count> results{};
+  for (std::size_t i = 0; i < hazard_kind_count; ++i)
+    results[i] = convert(hazard_kinds[static_cast<HazardKind>(i + 1)]);
+  return results;
+}
 
 /// The parts of the message for a hazard.
 struct HazardText {

@@ -76,8 +76,11 @@ bool Matcher::passes(const Filter& filter, RowIndex row) {
     case FilterKind::in: return is_below(texts[0], row);
     case FilterKind::at: return is_path(event.region, texts);
     case FilterKind::except: return !selects(*filter.excluded, row);
-    default: return filter.traits().keeps == nullptr || filter.traits().keeps(event);
+    default: break;
   }
+  const FilterTraits& traits = filter.traits();
+  if (traits.hazard != HazardKind::none) return event.hazard && event.hazard->kind == traits.hazard;
+  return traits.keeps == nullptr || traits.keeps(event);
 }
 // NOLINTEND(misc-no-recursion)
 

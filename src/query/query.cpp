@@ -49,6 +49,16 @@ void check_mpi_name(const Filter& filter) {
   }
 }
 
+// Of two filters that no event passes together, this holds in the order in which a message names them. For kinds of
+// hazard that is the shorter way round their table.
+bool rules_out(const FilterTraits& first, const FilterTraits& second) {
+  if (first.hazard == HazardKind::none || second.hazard == HazardKind::none) return first.opposite == second.key;
+  const std::size_t ahead =
+      (hazard_kind_count + static_cast<std::size_t>(second.hazard) - static_cast<std::size_t>(first.hazard)) %
+      hazard_kind_count;
+  return ahead != 0 && 2 * ahead <= hazard_kind_count;
+}
+
 void check_place(const Query& query, const Filter& filter) {
   const std::string call = call_of(filter.kind);
   if ((filter.traits().selectors & set_of(query.subject)) == 0) {
@@ -58,7 +68,7 @@ void check_place(const Query& query, const Filter& filter) {
   if (once && query.has(filter.kind)) throw Error(call + " is given twice");
   for (const Filter& other : query.filters) {
     for (const auto& [first, second] : {std::pair(filter.kind, other.kind), std::pair(other.kind, filter.kind)}) {
-      if (filter_kinds[first].opposite != second) continue;
+      if (!rules_out(filter_kinds[first], filter_kinds[second])) continue;
       throw Error("nothing is both " + call_of(first) + " and " + call_of(second) + "; keep one");
     }
   }

@@ -64,6 +64,7 @@ enum class Reduction : std::uint8_t { none, sum, max, spread };
 inline constexpr auto reductions = traits_table<Named<Reduction>>(
     {{Reduction::none, ""}, {Reduction::sum, "sum"}, {Reduction::max, "max"}, {Reduction::spread, "spread"}});
 
+// NOLINTNEXTLINE(readability-enum-initial-value)
 enum class FilterKind : std::uint8_t {
   same_space,
   cross_space,
@@ -77,10 +78,8 @@ enum class FilterKind : std::uint8_t {
   needless,
   unfenced,
   wasted,
-  wrong_side,
-  races,
-  stale,
-  from,
+  first_hazard,  ///< One for each kind of hazard: see `enumerator_for`.
+  from = first_hazard + hazard_kind_count,
   to,
   on,
   named,
@@ -118,6 +117,7 @@ struct FilterTraits {
   EventPredicate keeps = nullptr;        ///< For a property.
   std::optional<FilterKind> opposite{};  ///< For a property; the first of a pair names the second.
   bool masks_labels = false;             ///< Whether it compares stable labels.
+  HazardKind hazard = HazardKind::none;  ///< For a property that keeps one kind of hazard, in place of `keeps`.
 };
 
 constexpr FilterTraits property(FilterKind key, std::string_view name, unsigned applies_to, EventPredicate keeps,
@@ -130,9 +130,10 @@ constexpr FilterTraits masking(FilterTraits traits) {
   return traits;
 }
 
-template <HazardKind Wanted>
-bool is_hazard(const Event& event) {
-  return event.hazard && event.hazard->kind == Wanted;
+constexpr FilterTraits filter_of_hazard(const HazardTraits& hazard) {
+  FilterTraits traits{enumerator_for<FilterKind>(hazard.key), hazard.filter, set_of(SelectorKind::hazards)};
+  traits.hazard = hazard.key;
+  return traits;
 }
 
 inline constexpr auto filter_kinds = [] {
@@ -142,7 +143,7 @@ inline constexpr auto filter_kinds = [] {
   constexpr unsigned sized = set_of(S::copies, S::fills, S::allocations, S::initializations);
   constexpr unsigned events = ~set_of(S::peak_bytes);
   // clang-format off
-  return traits_table<FilterTraits>({
+  return traits_table<FilterTraits>(map_hazard_kinds(filter_of_hazard), {
       property(F::same_space, "same_space", set_of(S::copies), [](const Event& it) { return !it.crosses_spaces(); }, F::cross_space),
       property(F::cross_space, "cross_space", set_of(S::copies), [](const Event& it) { return it.crosses_spaces(); }),
       property(F::to_device, "", set_of(S::copies), [](const Event& it) { return moves_to_device(it); }),
@@ -155,9 +156,6 @@ inline constexpr auto filter_kinds = [] {
       property(F::needless, "needless", set_of(S::fences), [](const Event& it) { return it.needless_or_unfenced; }),
       property(F::unfenced, "unfenced", set_of(S::mpi_calls), [](const Event& it) { return it.needless_or_unfenced; }),
       property(F::wasted, "wasted", set_of(S::copies, S::fills, S::initializations), [](const Event& it) { return it.waste != Waste::none; }),
-      property(F::wrong_side, "wrong_side", set_of(S::hazards), is_hazard<HazardKind::wrong_side>, F::races),
-      property(F::races, "races", set_of(S::hazards), is_hazard<HazardKind::race>, F::stale),
-      property(F::stale, "stale", set_of(S::hazards), is_hazard<HazardKind::stale>, F::wrong_side),
       {F::from, "from", set_of(S::copies), Aspect::space, Takes::text},
       {F::to, "to", sized | set_of(S::peak_bytes), Aspect::space, Takes::text},
       {F::on, "on", launches, Aspect::backend, Takes::text_and_number},

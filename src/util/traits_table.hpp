@@ -15,11 +15,12 @@ class TraitsTable {
  public:
   using Key = decltype(Entry::key);
 
-  // NOLINTNEXTLINE(*-avoid-c-arrays): it lets the compiler count the entries.
-  constexpr explicit TraitsTable(const Entry (&entries)[Size]) {
-    for (const Entry& entry : entries) entries_.at(static_cast<std::size_t>(entry.key)) = entry;
+  template <class... Lists>
+  constexpr explicit TraitsTable(const Lists&... lists) {
+    (add(lists), ...);
   }
 
+  [[nodiscard]] constexpr std::size_t size() const { return Size; }
   constexpr const Entry& operator[](Key key) const { return entries_[static_cast<std::size_t>(key)]; }
   [[nodiscard]] constexpr auto begin() const { return entries_.begin(); }
   [[nodiscard]] constexpr auto end() const { return entries_.end(); }
@@ -42,13 +43,26 @@ class TraitsTable {
   }
 
  private:
+  template <class List>
+  constexpr void add(const List& entries) {
+    for (const Entry& entry : entries) entries_.at(static_cast<std::size_t>(entry.key)) = entry;
+  }
+
   std::array<Entry, Size> entries_{};
 };
 
+// NOLINTBEGIN(*-avoid-c-arrays): they let the compiler count the entries.
 template <class Entry, std::size_t Size>
-constexpr TraitsTable<Entry, Size> traits_table(const Entry (&entries)[Size]) {  // NOLINT(*-avoid-c-arrays)
+constexpr auto traits_table(const Entry (&entries)[Size]) {
   return TraitsTable<Entry, Size>(entries);
 }
+
+/// With some entries that follow from another table.
+template <class Entry, std::size_t Derived, std::size_t Size>
+constexpr auto traits_table(const std::array<Entry, Derived>& derived, const Entry (&entries)[Size]) {
+  return TraitsTable<Entry, Derived + Size>(derived, entries);
+}
+// NOLINTEND(*-avoid-c-arrays)
 
 /// An entry that is nothing but a name.
 template <class Key>
