@@ -68,6 +68,7 @@ class Callbacks {
     Monitor::template watch<Called>();
     if (!Handler::try_fast_path(StackCache::own_frame(), arguments...)) {
       deliver_in_full<Called, Slot, Handler, IsFenced>(StackCache::own_frame(), arguments...);
+      StackCache::keep_own_frame();
     }
   }
 
