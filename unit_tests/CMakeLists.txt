@@ -35,8 +35,7 @@ kbudget_test(unit.mpi NEEDS GTEST MPI RANKS 1 4 32 PROGRAM mpi_tests
 if(Kokkos_DEVICES MATCHES "CUDA|HIP|SYCL")
   set(KBUDGET_HAVE_GPU TRUE)
 endif()
-kbudget_test(unit.gpu NEEDS GTEST GPU SIMULATED_DEVICE PROGRAM gpu_tests
-  LIBRARIES kbudget::gtest kbudget::simulated_device SOURCES kokkos/gpu_test.cpp)
+kbudget_test(unit.gpu NEEDS GTEST GPU PROGRAM gpu_tests LIBRARIES kbudget::gtest SOURCES kokkos/gpu_test.cpp)
 set_tests_properties(unit.gpu PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: ")
 
 # Each public header compiles alone, in a file of its own.

@@ -1,7 +1,7 @@
 kbudget_test(unit.simulated_gpu NEEDS GTEST SIMULATED_GPU PROGRAM simulated_gpu_tests
   LIBRARIES kbudget::gtest_main kbudget::simulated_gpu
   SOURCES as_cuda_test.cpp containers_test.cpp events_test.cpp limits_test.cpp mixed_linking_test.cpp order_test.cpp
-          own_callbacks_test.cpp range_kernels_test.cpp team_kernels_test.cpp thrust_test.cpp)
+          own_callbacks_test.cpp range_kernels_test.cpp team_kernels_test.cpp thrust_test.cpp gpu_scenarios_test.cpp)
 
 # Belos' own package file needs five more packages of Trilinos, and the test needs none of them.
 if(KBUDGET_HAVE_TPETRA_NODE)
