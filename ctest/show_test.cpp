@@ -91,7 +91,13 @@ TEST_F(Show, WritesATimelineWithATrackForEachThread) {
 
 TEST_F(Show, SumsHardwareCountersIntoTheTree) {
   const Result result = sh("kbudget run --papi perf::TASK-CLOCK -- workload push:busy '50*kernel:k' pop");
-  if (result.code == 2) GTEST_SKIP() << result.err;
+  for (const char* lack :
+       {"this kbudget was built without PAPI", "PAPI does not start on this machine",
+        "PAPI cannot count \"perf::TASK-CLOCK\" on this machine", "PAPI cannot count perf::TASK-CLOCK on this machine",
+        "PAPI cannot count anything on this machine"}) {
+    if (result.code == 2 && has(result.err, lack)) GTEST_SKIP() << result.err;
+  }
+  ASSERT_EQ(result.code, 0) << result.all();
   EXPECT_HAS(result.out, "perf::TASK-CLOCK");
   const json overview = json::parse(sh("kbudget show kbudget-reports --json").out);
   EXPECT_GT(overview["regions"][1]["inclusive"]["meters"]["perf::TASK-CLOCK"]["total"], 0);
