@@ -37,17 +37,10 @@ std::uintptr_t shifted(std::uintptr_t address, std::int64_t bytes) {
 
 void CallBuffers::add(Use use, std::uintptr_t first, std::int64_t count, MPI_Datatype type) {
   if (count <= 0 || message_bytes(1, type) == 0) return;
-  TypeLayout layout = layout_of(type);
-  if (TypeLayout::Piece& piece = layout.pieces.front();
-      layout.pieces.size() == 1 && piece.end - piece.begin == layout.stride) {
-    piece.end = piece.begin + (std::exchange(count, 1) * layout.stride);
-  }
-  for (std::int64_t i = 0; i < count; ++i) {
-    for (const TypeLayout::Piece& piece : layout.pieces) {
-      const std::uintptr_t element = shifted(first, i * layout.stride);
-      buffers_.push_back({shifted(element, piece.begin), shifted(element, piece.end), use != Use::read,
-                          use == Use::write_part, layout.has_unknown_gaps});
-    }
+  const auto layout = layout_of(type);
+  for (const TypeLayout::Piece piece : layout->pieces_of(count)) {
+    buffers_.push_back({shifted(first, piece.begin), shifted(first, piece.end), use != Use::read,
+                        use == Use::write_part, layout->has_unknown_gaps});
   }
 }
 
@@ -62,7 +55,7 @@ void CallBuffers::add(Use use, const Blocks& blocks, const std::vector<int>& pee
     MPI_Datatype type = blocks.types_ != nullptr ? blocks.types_[peer] : blocks.type_;
     std::int64_t start = blocks.starts_ != nullptr ? blocks.starts_[peer] : std::int64_t{peer} * count;
     if (blocks.wide_starts_ != nullptr) start = blocks.wide_starts_[peer];
-    if (blocks.types_ == nullptr && message_bytes(1, type) != 0) start *= layout_of(type).stride;
+    if (blocks.types_ == nullptr && message_bytes(1, type) != 0) start *= layout_of(type)->stride;
     add(use, shifted(reinterpret_cast<std::uintptr_t>(blocks.first_), start), count, type);
   }
 }
