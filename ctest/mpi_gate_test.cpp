@@ -69,15 +69,49 @@ TEST_F(MpiGate, ShowsAndTracesAllRanks) {
 TEST_F(MpiGate, WrapsExactlyTheCallsThatBudgetsMayName) {
   std::vector<std::string> names = kbudget::detail::counted_mpi_calls();
   // These are no events, and are wrapped only to follow who may use a buffer.
-  names.insert(names.end(), {"MPI_Send_init", "MPI_Ssend_init", "MPI_Bsend_init", "MPI_Rsend_init", "MPI_Recv_init",
-                             "MPI_Test", "MPI_Testall", "MPI_Testany", "MPI_Testsome", "MPI_Request_get_status",
-                             "MPI_Request_free", "MPI_Win_create", "MPI_Win_attach"});
+  names.insert(names.end(), {"MPI_Send_init",
+                             "MPI_Ssend_init",
+                             "MPI_Bsend_init",
+                             "MPI_Rsend_init",
+                             "MPI_Recv_init",
+                             "MPI_Test",
+                             "MPI_Testall",
+                             "MPI_Testany",
+                             "MPI_Testsome",
+                             "MPI_Request_get_status",
+                             "MPI_Request_free",
+                             "MPI_Cancel",
+                             "MPI_Iprobe",
+                             "MPI_Improbe",
+                             "MPI_Finalize",
+                             "MPI_Pack",
+                             "MPI_Unpack",
+                             "MPI_Pack_external",
+                             "MPI_Unpack_external",
+                             "MPI_Reduce_local",
+                             "MPI_Get_accumulate",
+                             "MPI_Fetch_and_op",
+                             "MPI_Compare_and_swap",
+                             "MPI_Rput",
+                             "MPI_Rget",
+                             "MPI_Raccumulate",
+                             "MPI_Rget_accumulate"});
+  for (const std::string call :
+       {"create", "attach", "allocate", "allocate_shared", "unlock", "unlock_all", "flush", "flush_all", "flush_local",
+        "flush_local_all", "complete", "free", "wait", "test", "sync"}) {
+    names.push_back("MPI_Win_" + call);
+  }
   std::sort(names.begin(), names.end());
   std::string expected;
   for (const std::string& name : names) expected += name + "\n";
+  // Nor are these, which not every MPI has. A large-count form counts under the plain name.
+  const std::string optional =
+      "MPI_(File_.*|Isendrecv.*|P(send_init|recv_init|ready.*|arrived)|Request_get_status_.*|"
+      "(Barrier|Bcast|All.*|Gather.*|Scatter.*|Reduce.*|Scan|Exscan|Neighbor_.*)_init)";
   EXPECT_EQ(run(0,
                 "nm -D --defined-only $(dirname $(kbudget --tool-path))/libkbudget_mpi_preload.so | grep -ow 'MPI_.*' "
-                "| grep -v MPI_Init | LC_ALL=C sort"),
+                "| grep -v MPI_Init | sed 's/_c$//' | grep -Evx '" +
+                    optional + "' | LC_ALL=C sort -u"),
             expected);
 }
 

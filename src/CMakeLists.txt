@@ -104,8 +104,8 @@ if(KBUDGET_HAVE_SIMULATED_GPU_DRIVER)
 endif()
 
 if(KBUDGET_HAVE_MPI)
-  add_library(kbudget_mpi_calls STATIC mpi/call_buffers.cpp mpi/calls.cpp mpi/message_sizes.cpp mpi/tracked_call.cpp
-    mpi/type_contents.cpp mpi/type_layout.cpp)
+  add_library(kbudget_mpi_calls STATIC mpi/call_buffers.cpp mpi/calls.cpp mpi/hold.cpp mpi/message_sizes.cpp
+    mpi/requests.cpp mpi/tracked_call.cpp mpi/type_contents.cpp mpi/type_layout.cpp mpi/window_epochs.cpp)
   target_compile_features(kbudget_mpi_calls PRIVATE cxx_std_17)
   target_link_libraries(kbudget_mpi_calls PUBLIC MPI::MPI_CXX)
   # Takes the wrappers whatever the order of libraries, and lets a loaded tool find them.

@@ -30,7 +30,8 @@ add_subdirectory(simulated_gpu)
 add_subdirectory(simulated_gpu/tracking)
 
 kbudget_test(unit.mpi NEEDS GTEST MPI RANKS 1 4 32 PROGRAM mpi_tests
-  LIBRARIES kbudget::gtest_main kbudget::mpi_calls ${CMAKE_DL_LIBS} SOURCES mpi/calls_test.cpp mpi/check_test.cpp)
+  LIBRARIES kbudget::gtest_main kbudget::mpi_calls ${CMAKE_DL_LIBS} SOURCES mpi/calls_test.cpp mpi/check_test.cpp
+  mpi/type_layout_test.cpp)
 
 if(Kokkos_DEVICES MATCHES "CUDA|HIP|SYCL")
   set(KBUDGET_HAVE_GPU TRUE)

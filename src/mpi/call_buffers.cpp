@@ -1,7 +1,6 @@
 #include "mpi/call_buffers.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "mpi/type_layout.hpp"
@@ -35,49 +34,61 @@ std::uintptr_t shifted(std::uintptr_t address, std::int64_t bytes) {
 
 }  // namespace
 
-void CallBuffers::add(Use use, std::uintptr_t first, std::int64_t count, MPI_Datatype type) {
-  if (count <= 0 || message_bytes(1, type) == 0) return;
+void CallBuffers::add_local(Use use, const void* first, std::int64_t count, MPI_Datatype type, std::int64_t offset) {
+  if (first == MPI_IN_PLACE || message_bytes(count, type) == 0) return;
+  const std::uintptr_t base = shifted(reinterpret_cast<std::uintptr_t>(first), offset);
   const auto layout = layout_of(type);
   for (const TypeLayout::Piece piece : layout->pieces_of(count)) {
-    buffers_.push_back({shifted(first, piece.begin), shifted(first, piece.end), use != Use::read,
-                        use == Use::write_part, layout->has_unknown_gaps});
+    use_.buffers.push_back({shifted(base, piece.begin), shifted(base, piece.end), use != Use::read,
+                            use == Use::write_part, layout->has_unknown_gaps});
   }
 }
 
-void CallBuffers::add(Use use, const void* first, std::int64_t count, MPI_Datatype type) {
-  if (first != MPI_IN_PLACE) add(use, reinterpret_cast<std::uintptr_t>(first), count, type);
+void CallBuffers::add(Use use, const void* first, std::int64_t count, MPI_Datatype type, std::int64_t offset) {
+  use_.receives |= use != Use::read && count > 0;
+  add_local(use, first, count, type, offset);
 }
 
 void CallBuffers::add(Use use, const Blocks& blocks, const std::vector<int>& peers) {
   for (const int peer : peers) {
-    const int count = blocks.counts_ != nullptr ? blocks.counts_[peer] : blocks.count_;
+    const std::int64_t count = blocks.counts_[peer];
     if (count <= 0) continue;
     MPI_Datatype type = blocks.types_ != nullptr ? blocks.types_[peer] : blocks.type_;
-    std::int64_t start = blocks.starts_ != nullptr ? blocks.starts_[peer] : std::int64_t{peer} * count;
-    if (blocks.wide_starts_ != nullptr) start = blocks.wide_starts_[peer];
+    std::int64_t start = blocks.starts_ ? (*blocks.starts_)[peer] : peer * count;
     if (blocks.types_ == nullptr && message_bytes(1, type) != 0) start *= layout_of(type)->stride;
-    add(use, shifted(reinterpret_cast<std::uintptr_t>(blocks.first_), start), count, type);
+    add(use, blocks.first_, count, type, start);
   }
 }
 
-std::vector<KbudgetMpiBuffer> CallBuffers::take() {
-  std::sort(buffers_.begin(), buffers_.end(), [](const auto& a, const auto& b) { return a.begin < b.begin; });
-  return std::exchange(buffers_, {});
+BufferUse CallBuffers::take() {
+  std::sort(use_.buffers.begin(), use_.buffers.end(), [](const auto& a, const auto& b) { return a.begin < b.begin; });
+  return std::exchange(use_, {});
 }
 
-void CallBuffers::send(const void* from, int count, MPI_Datatype type, int peer) {
+void CallBuffers::send(const void* from, std::int64_t count, MPI_Datatype type, int peer) {
   if (peer != MPI_PROC_NULL) add(Use::read, from, count, type);
 }
 
-void CallBuffers::receive(const void* to, int count, MPI_Datatype type, int peer) {
+void CallBuffers::send_synchronously(const void* from, std::int64_t count, MPI_Datatype type, int peer) {
+  synchronize(peer);
+  send(from, count, type, peer);
+}
+
+void CallBuffers::receive(const void* to, std::int64_t count, MPI_Datatype type, int peer) {
+  synchronize(peer);
   if (peer != MPI_PROC_NULL) add(Use::write_part, to, count, type);
 }
 
-void CallBuffers::broadcast(const void* data, int count, MPI_Datatype type, int root, MPI_Comm comm) {
+void CallBuffers::accumulate(const void* from, std::int64_t count, MPI_Datatype type, MPI_Op op, int peer) {
+  if (op != MPI_NO_OP) send(from, count, type, peer);
+}
+
+void CallBuffers::broadcast(const void* data, std::int64_t count, MPI_Datatype type, int root, MPI_Comm comm) {
   if (root != MPI_PROC_NULL) add(role_in(comm, root).is_root ? Use::read : Use::write, data, count, type);
 }
 
-void CallBuffers::reduce(const void* from, const void* to, int count, MPI_Datatype type, int root, MPI_Comm comm) {
+void CallBuffers::reduce(const void* from, const void* to, std::int64_t count, MPI_Datatype type, int root,
+                         MPI_Comm comm) {
   const Role role = role_in(comm, root);
   if (role.has_own_block) {
     reduce_for_all(from, to, count, type, role.is_root);
@@ -86,35 +97,36 @@ void CallBuffers::reduce(const void* from, const void* to, int count, MPI_Dataty
   if (role.is_root) add(Use::write, to, count, type);
 }
 
-void CallBuffers::reduce_for_all(const void* from, const void* to, int count, MPI_Datatype type, bool has_result) {
+void CallBuffers::reduce_for_all(const void* from, const void* to, std::int64_t count, MPI_Datatype type,
+                                 bool has_result) {
   add(Use::read, from == MPI_IN_PLACE ? to : from, count, type);
   if (has_result) add(Use::write, to, count, type);
 }
 
-void CallBuffers::reduce_and_scatter(const void* from, const void* to, const int* counts, MPI_Datatype type,
+void CallBuffers::reduce_and_scatter(const void* from, const void* to, Integers counts, MPI_Datatype type,
                                      MPI_Comm comm) {
-  const std::int64_t total = std::accumulate(counts, counts + Peers::group(comm).blocks().size(), std::int64_t{0});
+  std::int64_t total = 0;
+  for (const int peer : Peers::group(comm).blocks()) total += counts[peer];
   add(Use::read, from == MPI_IN_PLACE ? to : from, total, type);
   add(Use::write, to, counts[own_rank(comm)], type);
 }
 
-void CallBuffers::reduce_and_scatter(const void* from, const void* to, int count, MPI_Datatype type, MPI_Comm comm) {
-  reduce_and_scatter(from, to, std::vector<int>(Peers::group(comm).blocks().size(), count).data(), type, comm);
-}
-
-void CallBuffers::gather(const void* from, int count, MPI_Datatype type, const Blocks& to, int root, MPI_Comm comm) {
+void CallBuffers::gather(const void* from, std::int64_t count, MPI_Datatype type, const Blocks& to, int root,
+                         MPI_Comm comm) {
   const Role role = role_in(comm, root);
   if (role.has_own_block && from != MPI_IN_PLACE) add(Use::read, from, count, type);
   if (role.is_root) add(Use::write, to, peers_to_move(comm, role.has_own_block && from == MPI_IN_PLACE));
 }
 
-void CallBuffers::scatter(const Blocks& from, const void* to, int count, MPI_Datatype type, int root, MPI_Comm comm) {
+void CallBuffers::scatter(const Blocks& from, const void* to, std::int64_t count, MPI_Datatype type, int root,
+                          MPI_Comm comm) {
   const Role role = role_in(comm, root);
   if (role.has_own_block && to != MPI_IN_PLACE) add(Use::write, to, count, type);
   if (role.is_root) add(Use::read, from, peers_to_move(comm, role.has_own_block && to == MPI_IN_PLACE));
 }
 
-void CallBuffers::gather_for_all(const void* from, int count, MPI_Datatype type, const Blocks& to, MPI_Comm comm) {
+void CallBuffers::gather_for_all(const void* from, std::int64_t count, MPI_Datatype type, const Blocks& to,
+                                 MPI_Comm comm) {
   if (from == MPI_IN_PLACE) {
     add(Use::read, to, {own_rank(comm)});
   } else {
@@ -129,7 +141,7 @@ void CallBuffers::exchange(const Blocks& from, const Blocks& to, MPI_Comm comm) 
   add(Use::write, to, peers);
 }
 
-void CallBuffers::gather_from_neighbors(const void* from, int count, MPI_Datatype type, const Blocks& to,
+void CallBuffers::gather_from_neighbors(const void* from, std::int64_t count, MPI_Datatype type, const Blocks& to,
                                         MPI_Comm comm) {
   if (!Peers::neighbors(comm).empty()) add(Use::read, from, count, type);
   add(Use::write, to, Peers::sending_neighbors(comm).blocks());
@@ -138,6 +150,32 @@ void CallBuffers::gather_from_neighbors(const void* from, int count, MPI_Datatyp
 void CallBuffers::exchange_with_neighbors(const Blocks& from, const Blocks& to, MPI_Comm comm) {
   add(Use::read, from, Peers::neighbors(comm).blocks());
   add(Use::write, to, Peers::sending_neighbors(comm).blocks());
+}
+
+void CallBuffers::pack(const void* from, std::int64_t count, MPI_Datatype type, const void* to, std::int64_t position,
+                       std::int64_t bytes) {
+  add_local(Use::read, from, count, type);
+  add_local(Use::write, to, bytes, MPI_BYTE, position);
+}
+
+void CallBuffers::unpack(const void* from, std::int64_t position, std::int64_t bytes, const void* to,
+                         std::int64_t count, MPI_Datatype type) {
+  add_local(Use::read, from, bytes, MPI_BYTE, position);
+  add_local(Use::write, to, count, type);
+}
+
+void CallBuffers::reduce_locally(const void* from, const void* to, std::int64_t count, MPI_Datatype type) {
+  add_local(Use::read, from, count, type);
+  add_local(Use::read, to, count, type);
+  add_local(Use::write, to, count, type);
+}
+
+void CallBuffers::read_file(const void* to, std::int64_t count, MPI_Datatype type) {
+  add_local(Use::write_part, to, count, type);
+}
+
+void CallBuffers::write_file(const void* from, std::int64_t count, MPI_Datatype type) {
+  add_local(Use::read, from, count, type);
 }
 
 }  // namespace kbudget::detail

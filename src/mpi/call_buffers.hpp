@@ -3,6 +3,7 @@
 #include <mpi.h>
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "counting/sanitizer_interface.hpp"
@@ -14,15 +15,13 @@ namespace kbudget::detail {
 class Blocks {
  public:
   /// Equal blocks, one behind the other.
-  Blocks(const void* first, int count, MPI_Datatype type) : first_(first), count_(count), type_(type) {}
+  Blocks(const void* first, std::int64_t count, MPI_Datatype type) : first_(first), counts_(count), type_(type) {}
   /// `starts` counts elements.
-  Blocks(const void* first, const int* counts, const int* starts, MPI_Datatype type)
+  Blocks(const void* first, Integers counts, Integers starts, MPI_Datatype type)
       : first_(first), counts_(counts), starts_(starts), type_(type) {}
-  /// `starts` counts bytes; likewise the next.
-  Blocks(const void* first, const int* counts, const int* starts, const MPI_Datatype* types)
+  /// `starts` counts bytes.
+  Blocks(const void* first, Integers counts, Integers starts, const MPI_Datatype* types)
       : first_(first), counts_(counts), starts_(starts), types_(types) {}
-  Blocks(const void* first, const int* counts, const MPI_Aint* starts, const MPI_Datatype* types)
-      : first_(first), counts_(counts), wide_starts_(starts), types_(types) {}
 
   [[nodiscard]] bool is_in_place() const { return first_ == MPI_IN_PLACE; }
 
@@ -30,44 +29,60 @@ class Blocks {
   friend class CallBuffers;
 
   const void* first_;
-  int count_ = 0;
-  const int* counts_ = nullptr;
-  const int* starts_ = nullptr;
-  const MPI_Aint* wide_starts_ = nullptr;
+  Integers counts_;
+  std::optional<Integers> starts_;
   MPI_Datatype type_ = MPI_DATATYPE_NULL;
   const MPI_Datatype* types_ = nullptr;
+};
+
+struct BufferUse {
+  std::vector<KbudgetMpiBuffer> buffers;  ///< In ascending order.
+  bool receives = false;                  ///< Its completion can tell this process what another has done.
 };
 
 /// The bytes of this process that one MPI call reads and writes. Each function is for a family of calls, and looks
 /// only at the arguments that count on this rank.
 class CallBuffers {
  public:
-  void send(const void* from, int count, MPI_Datatype type, int peer = 0);
-  void receive(const void* to, int count, MPI_Datatype type, int peer = 0);
+  void send(const void* from, std::int64_t count, MPI_Datatype type, int peer = 0);
+  void send_synchronously(const void* from, std::int64_t count, MPI_Datatype type, int peer);
+  void receive(const void* to, std::int64_t count, MPI_Datatype type, int peer = 0);
+  /// The origin of a one-sided call, which `MPI_NO_OP` leaves alone.
+  void accumulate(const void* from, std::int64_t count, MPI_Datatype type, MPI_Op op, int peer);
+  /// Receives no data, but learns how far the peer has come.
+  void synchronize(int peer = 0) { use_.receives |= peer != MPI_PROC_NULL; }
 
-  void broadcast(const void* data, int count, MPI_Datatype type, int root, MPI_Comm comm);
-  void reduce(const void* from, const void* to, int count, MPI_Datatype type, int root, MPI_Comm comm);
-  void reduce_for_all(const void* from, const void* to, int count, MPI_Datatype type, bool has_result = true);
-  void reduce_and_scatter(const void* from, const void* to, const int* counts, MPI_Datatype type, MPI_Comm comm);
-  void reduce_and_scatter(const void* from, const void* to, int count, MPI_Datatype type, MPI_Comm comm);
-  void gather(const void* from, int count, MPI_Datatype type, const Blocks& to, int root, MPI_Comm comm);
-  void scatter(const Blocks& from, const void* to, int count, MPI_Datatype type, int root, MPI_Comm comm);
-  void gather_for_all(const void* from, int count, MPI_Datatype type, const Blocks& to, MPI_Comm comm);
+  void broadcast(const void* data, std::int64_t count, MPI_Datatype type, int root, MPI_Comm comm);
+  void reduce(const void* from, const void* to, std::int64_t count, MPI_Datatype type, int root, MPI_Comm comm);
+  void reduce_for_all(const void* from, const void* to, std::int64_t count, MPI_Datatype type, bool has_result = true);
+  void reduce_and_scatter(const void* from, const void* to, Integers counts, MPI_Datatype type, MPI_Comm comm);
+  void gather(const void* from, std::int64_t count, MPI_Datatype type, const Blocks& to, int root, MPI_Comm comm);
+  void scatter(const Blocks& from, const void* to, std::int64_t count, MPI_Datatype type, int root, MPI_Comm comm);
+  void gather_for_all(const void* from, std::int64_t count, MPI_Datatype type, const Blocks& to, MPI_Comm comm);
   void exchange(const Blocks& from, const Blocks& to, MPI_Comm comm);
-  void gather_from_neighbors(const void* from, int count, MPI_Datatype type, const Blocks& to, MPI_Comm comm);
+  void gather_from_neighbors(const void* from, std::int64_t count, MPI_Datatype type, const Blocks& to, MPI_Comm comm);
   void exchange_with_neighbors(const Blocks& from, const Blocks& to, MPI_Comm comm);
 
-  /// In ascending order.
-  std::vector<KbudgetMpiBuffer> take();
+  void pack(const void* from, std::int64_t count, MPI_Datatype type, const void* to, std::int64_t position,
+            std::int64_t bytes);
+  void unpack(const void* from, std::int64_t position, std::int64_t bytes, const void* to, std::int64_t count,
+              MPI_Datatype type);
+  void reduce_locally(const void* from, const void* to, std::int64_t count, MPI_Datatype type);
+  void read_file(const void* to, std::int64_t count, MPI_Datatype type);
+  void write_file(const void* from, std::int64_t count, MPI_Datatype type);
+
+  /// All that was described since the last call.
+  BufferUse take();
 
  private:
   enum class Use : std::uint8_t { read, write, write_part };
 
-  void add(Use use, std::uintptr_t first, std::int64_t count, MPI_Datatype type);
-  void add(Use use, const void* first, std::int64_t count, MPI_Datatype type);
+  void add_local(Use use, const void* first, std::int64_t count, MPI_Datatype type, std::int64_t offset = 0);
+  /// What these write comes from other processes.
+  void add(Use use, const void* first, std::int64_t count, MPI_Datatype type, std::int64_t offset = 0);
   void add(Use use, const Blocks& blocks, const std::vector<int>& peers);
 
-  std::vector<KbudgetMpiBuffer> buffers_;
+  BufferUse use_;
 };
 
 }  // namespace kbudget::detail

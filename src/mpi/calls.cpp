@@ -8,6 +8,7 @@
 
 #include "counting/mpi_hook.hpp"
 #include "mpi/message_sizes.hpp"
+#include "mpi/parameters.hpp"
 #include "mpi/tracked_call.hpp"
 #include "util/at_exit.hpp"
 
@@ -47,83 +48,84 @@ int track(const char* name, const Describe& describe, const Call& call) {
   if (sanitizer == nullptr || inside_tracked_call) return call();
   inside_tracked_call = true;
   const AtExit done([] { inside_tracked_call = false; });
-  TrackedCall tracked(*sanitizer);
+  TrackedCall tracked(*sanitizer, name);
   describe(tracked);
-  tracked.begin(name);
+  tracked.begin();
   const int status = call();
   tracked.end(status == MPI_SUCCESS);
   return status;
 }
 
+// For a call that follows, and whose own accesses stay observed.
+template <class Describe>
+void track_ahead(const char* name, const Describe& describe) {
+  track(name, describe, [] { return MPI_SUCCESS; });
+}
+
 }  // namespace
 }  // namespace kbudget::detail
 
+using kbudget::detail::external_bytes;
 using kbudget::detail::message_bytes;
 using kbudget::detail::own_rank;
 using kbudget::detail::Peers;
+using kbudget::detail::TrackedCall;
+using kbudget::detail::WindowTarget;
 
-using In = const void*;
-using Out = void*;
-using Ints = const int*;
-using Offsets = const MPI_Aint*;
-using Type = MPI_Datatype;
-using Types = const MPI_Datatype*;
-using Comm = MPI_Comm;
+// Persistent collectives, partitioned calls and MPI_Isendrecv. Open MPI 5 has them, though it reports MPI 3.1.
+#if MPI_VERSION >= 4 || (defined(OMPI_MAJOR_VERSION) && OMPI_MAJOR_VERSION >= 5)
+#define KBUDGET_HAS_MPI_4_REQUESTS 1
+#define KBUDGET_FOLLOW_COLLECTIVE KBUDGET_FOLLOW_SIZED
+#else
+#define KBUDGET_HAS_MPI_4_REQUESTS 0
+#define KBUDGET_FOLLOW_COLLECTIVE(...)
+#endif
 
-#define KBUDGET_UNPACK(...) __VA_ARGS__
-
-#define KBUDGET_TRACK(name, arguments, ...)                                                    \
-  kbudget::detail::track(                                                                      \
-      "MPI_" #name, [&]([[maybe_unused]] kbudget::detail::TrackedCall& call) { __VA_ARGS__; }, \
-      [&] { return PMPI_##name arguments; })
-
-#define KBUDGET_WRAP(name, parameters, arguments, bytes, ...)         \
-  extern "C" int MPI_##name parameters {                              \
-    return kbudget::detail::observe(                                  \
-        "MPI_" #name, [&]() -> std::int64_t { return bytes; },        \
-        [&] { return KBUDGET_TRACK(name, arguments, __VA_ARGS__); }); \
-  }
-
-// A call and its twin that returns a request.
-#define KBUDGET_WRAP_BOTH(name, twin, parameters, arguments, bytes, ...)                                             \
-  KBUDGET_WRAP(name, parameters, arguments, bytes, __VA_ARGS__)                                                      \
-  KBUDGET_WRAP(twin, (KBUDGET_UNPACK parameters, MPI_Request * request), (KBUDGET_UNPACK arguments, request), bytes, \
-               __VA_ARGS__;                                                                                          \
-               call.make_request(request))
-
-// A call that is no event, but says who may use a buffer.
-#define KBUDGET_WRAP_UNCOUNTED(name, parameters, arguments, ...) \
-  extern "C" int MPI_##name parameters { return KBUDGET_TRACK(name, arguments, __VA_ARGS__); }
-
-#define KBUDGET_WRAP_PERSISTENT(name, Buffer, use)                                                   \
-  KBUDGET_WRAP_UNCOUNTED(name, (Buffer a, int n, Type t, int peer, int tag, Comm c, MPI_Request* r), \
-                         (a, n, t, peer, tag, c, r), call.use(a, n, t, peer);                        \
-                         call.make_persistent_request(r))
+#if MPI_VERSION >= 4
+#define KBUDGET_IF_LARGE_COUNTS(...) __VA_ARGS__
+#else
+#define KBUDGET_IF_LARGE_COUNTS(...)
+#endif
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,bugprone-macro-parentheses)
 
-#include "model/mpi_calls.def"
+#define KBUDGET_UNPACK(...) __VA_ARGS__
 
-// clang-format off
-KBUDGET_WRAP_PERSISTENT(Send_init, In, send)
-KBUDGET_WRAP_PERSISTENT(Ssend_init, In, send)
-KBUDGET_WRAP_PERSISTENT(Bsend_init, In, send)
-KBUDGET_WRAP_PERSISTENT(Rsend_init, In, send)
-KBUDGET_WRAP_PERSISTENT(Recv_init, Out, receive)
-KBUDGET_WRAP_UNCOUNTED(Test, (MPI_Request* r, int* flag, MPI_Status* s), (r, flag, s), call.complete(1, r, {flag}))
-KBUDGET_WRAP_UNCOUNTED(Testall, (int n, MPI_Request* r, int* flag, MPI_Status* s), (n, r, flag, s),
-                       call.complete(n, r, {flag}))
-KBUDGET_WRAP_UNCOUNTED(Testany, (int n, MPI_Request* r, int* index, int* flag, MPI_Status* s), (n, r, index, flag, s),
-                       call.complete(n, r, {flag, index}))
-KBUDGET_WRAP_UNCOUNTED(Testsome, (int n, MPI_Request* r, int* done, int* indices, MPI_Status* s),
-                       (n, r, done, indices, s), call.complete(n, r, {nullptr, indices, done}))
-KBUDGET_WRAP_UNCOUNTED(Request_get_status, (MPI_Request r, int* flag, MPI_Status* s), (r, flag, s),
-                       call.complete(1, &r, {flag}))
-KBUDGET_WRAP_UNCOUNTED(Request_free, (MPI_Request* r), (r), call.free_request(r))
-KBUDGET_WRAP_UNCOUNTED(Win_create, (Out b, MPI_Aint n, int unit, MPI_Info info, Comm c, MPI_Win* w),
-                       (b, n, unit, info, c, w), call.expose(b, n))
-KBUDGET_WRAP_UNCOUNTED(Win_attach, (MPI_Win w, Out b, MPI_Aint n), (w, b, n), call.expose(b, n))
-// clang-format on
+#define KBUDGET_SIGNATURE(function, ...) extern "C" int MPI_##function(KBUDGET_PARAMETERS(PMPI_##function, __VA_ARGS__))
+
+#define KBUDGET_TRACK(function, arguments, ...) \
+  kbudget::detail::track(                       \
+      "MPI_" #function, [&](TrackedCall& call) { __VA_ARGS__; }, [&] { return PMPI_##function arguments; })
+
+#define KBUDGET_WRAP_AS(name, function, arguments, bytes, ...)            \
+  KBUDGET_SIGNATURE(function, KBUDGET_UNPACK arguments) {                 \
+    return kbudget::detail::observe(                                      \
+        "MPI_" #name, [&]() -> std::int64_t { return bytes; },            \
+        [&] { return KBUDGET_TRACK(function, arguments, __VA_ARGS__); }); \
+  }
+#define KBUDGET_WRAP(name, ...) KBUDGET_WRAP_AS(name, name, __VA_ARGS__)
+#define KBUDGET_WRAP_SIZED(name, ...) \
+  KBUDGET_WRAP(name, __VA_ARGS__) KBUDGET_IF_LARGE_COUNTS(KBUDGET_WRAP_AS(name, name##_c, __VA_ARGS__))
+
+#define KBUDGET_FOLLOW(name, arguments, ...) \
+  KBUDGET_SIGNATURE(name, KBUDGET_UNPACK arguments) { return KBUDGET_TRACK(name, arguments, __VA_ARGS__); }
+#define KBUDGET_FOLLOW_SIZED(name, ...) \
+  KBUDGET_FOLLOW(name, __VA_ARGS__) KBUDGET_IF_LARGE_COUNTS(KBUDGET_FOLLOW(name##_c, __VA_ARGS__))
+
+#include "model/mpi_calls.def"
+#include "mpi/uncounted_calls.def"
+
+extern "C" int MPI_Win_free(MPI_Win* window) {
+  // The tracking must see MPI free the memory that it allocated, or that would stay exposed.
+  kbudget::detail::track_ahead("MPI_Win_free", [&](TrackedCall& call) { call.synchronize_window(*window); });
+  return PMPI_Win_free(window);
+}
+
+extern "C" int MPI_Finalize() {
+  // It completes the freed requests, and runs the program's callbacks.
+  kbudget::detail::track_ahead("MPI_Finalize", [](TrackedCall& call) { call.synchronize(); });
+  return PMPI_Finalize();
+}
 
 extern "C" int MPI_Init(int* argc, char*** argv) {
   kbudget::detail::saw_init = true;

@@ -41,7 +41,7 @@ Neighborhood neighborhood(MPI_Comm comm) {
 
 }  // namespace
 
-std::int64_t message_bytes(int count, MPI_Datatype type, int peer) {
+std::int64_t message_bytes(std::int64_t count, MPI_Datatype type, int peer) {
   if (peer == MPI_PROC_NULL || count <= 0 || type == MPI_DATATYPE_NULL) return 0;
   MPI_Count size = 0;
 #if MPI_VERSION >= 4
@@ -50,6 +50,12 @@ std::int64_t message_bytes(int count, MPI_Datatype type, int peer) {
   PMPI_Type_size_x(type, &size);
 #endif
   return count * static_cast<std::int64_t>(size);
+}
+
+std::int64_t external_bytes(const char* format, std::int64_t count, MPI_Datatype type) {
+  MPI_Aint size = 0;
+  if (message_bytes(count, type) != 0) PMPI_Pack_external_size(format, 1, type, &size);
+  return count * size;
 }
 
 int own_rank(MPI_Comm comm) {
@@ -94,17 +100,17 @@ std::vector<int> Peers::blocks() const {
   return places;
 }
 
-std::int64_t Peers::bytes(int count, MPI_Datatype type) const {
+std::int64_t Peers::bytes(std::int64_t count, MPI_Datatype type) const {
   return (count_ - static_cast<int>(null_blocks_.size())) * message_bytes(count, type);
 }
 
-std::int64_t Peers::bytes(const int* counts, MPI_Datatype type) const {
+std::int64_t Peers::bytes(Integers counts, MPI_Datatype type) const {
   std::int64_t sum = 0;
   for (const int block : blocks()) sum += message_bytes(counts[block], type);
   return sum;
 }
 
-std::int64_t Peers::bytes(const int* counts, const MPI_Datatype* types) const {
+std::int64_t Peers::bytes(Integers counts, const MPI_Datatype* types) const {
   std::int64_t sum = 0;
   for (const int block : blocks()) sum += counts[block] > 0 ? message_bytes(counts[block], types[block]) : 0;
   return sum;

@@ -5,10 +5,14 @@
 #include <cstdint>
 #include <vector>
 
+#include "mpi/integers.hpp"
+
 namespace kbudget::detail {
 
 /// The size of `count` elements, or 0 if the `peer` is `MPI_PROC_NULL`.
-std::int64_t message_bytes(int count, MPI_Datatype type, int peer = 0);
+std::int64_t message_bytes(std::int64_t count, MPI_Datatype type, int peer = 0);
+/// Their size when packed in a portable `format`.
+std::int64_t external_bytes(const char* format, std::int64_t count, MPI_Datatype type);
 
 int own_rank(MPI_Comm comm);
 
@@ -28,9 +32,9 @@ class Peers {
   [[nodiscard]] std::vector<int> blocks() const;
   [[nodiscard]] bool empty() const { return count_ == static_cast<int>(null_blocks_.size()); }
 
-  [[nodiscard]] std::int64_t bytes(int count, MPI_Datatype type) const;
-  [[nodiscard]] std::int64_t bytes(const int* counts, MPI_Datatype type) const;
-  [[nodiscard]] std::int64_t bytes(const int* counts, const MPI_Datatype* types) const;
+  [[nodiscard]] std::int64_t bytes(std::int64_t count, MPI_Datatype type) const;
+  [[nodiscard]] std::int64_t bytes(Integers counts, MPI_Datatype type) const;
+  [[nodiscard]] std::int64_t bytes(Integers counts, const MPI_Datatype* types) const;
 
  private:
   static Peers with_ranks(const std::vector<int>& ranks);

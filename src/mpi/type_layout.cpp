@@ -133,7 +133,7 @@ TypeLayout struct_layout(const TypeContents& contents) {
 // Leaves the stride open. Nothing for a combiner that MPI 3.1 does not have.
 std::optional<TypeLayout> derived_layout(const TypeContents& contents) {
   if (contents.combiner() == MPI_COMBINER_STRUCT) return struct_layout(contents);
-  const TypeLayout element = decode_type(contents.type(0));
+  TypeLayout element = decode_type(contents.type(0));
   switch (contents.combiner()) {
     case MPI_COMBINER_DUP:
     case MPI_COMBINER_RESIZED: return element;

@@ -63,6 +63,41 @@ TEST(MpiCalls, CountNoBytesForNeighborsThatAreMissing) {
                  bytes("MPI_Neighbor_allgather") == (neighbors > 0 ? 8 : 0));
 }
 
+#if MPI_VERSION >= 4
+TEST(MpiCalls, WithLargeCountsAreCountedUnderThePlainName) {
+  std::vector<double> in(2UL * world_size());
+  const std::vector<double> out(in.size());
+  const std::vector<MPI_Count> twos(world_size(), 2);
+  std::vector<MPI_Aint> starts(twos.size());
+  for (int i = 0; i < world_size(); ++i) starts[i] = 2L * i;
+  const Counts counts = measure([&] {
+    MPI_Send_c(nullptr, 0, MPI_DOUBLE, MPI_PROC_NULL, 0, MPI_COMM_WORLD);
+    MPI_Bcast_c(in.data(), 2, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+    MPI_Alltoallv_c(out.data(), twos.data(), starts.data(), MPI_DOUBLE, in.data(), twos.data(), starts.data(),
+                    MPI_DOUBLE, MPI_COMM_WORLD);
+  });
+  KBUDGET_EXPECT(counts, mpi_calls() == 3, mpi_calls().named("MPI_Send") == 1,
+                 mpi_calls().named("MPI_Bcast").bytes() == 16,
+                 mpi_calls().named("MPI_Alltoallv").bytes() == 16L * world_size());
+}
+#endif
+
+TEST(MpiCalls, LeaveOutThoseThatAreOnlyFollowed) {
+  const Counts counts = measure([] {
+    const double one = 1;
+    double sum = 0;
+    MPI_Reduce_local(&one, &sum, 1, MPI_DOUBLE, MPI_SUM);
+    int flag = 0;
+    MPI_Iprobe(MPI_PROC_NULL, 0, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);
+#if MPI_VERSION >= 4
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Bcast_init(&sum, 1, MPI_DOUBLE, 0, MPI_COMM_WORLD, MPI_INFO_NULL, &request);
+    MPI_Request_free(&request);
+#endif
+  });
+  KBUDGET_EXPECT(counts, mpi_calls() == 0);
+}
+
 TEST(MpiCalls, LeaveOutKbudgetsOwn) {
   KBUDGET_EXPECT(measure([] { EXPECT_FALSE(mpi::check(MPI_COMM_WORLD, measure([] {}), fences() == 1)); }),
                  mpi_calls() == 0);

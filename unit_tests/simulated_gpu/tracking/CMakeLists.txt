@@ -19,7 +19,8 @@ if(TARGET optimized_hazards_tests)
   set_target_properties(optimized_hazards_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
 kbudget_test(unit.mpi_hazards NEEDS GTEST MEMORY_TRACKING MPI RANKS 1 3 PROGRAM mpi_hazards_tests
-  LIBRARIES kbudget::gtest_main kbudget::simulated_gpu kbudget::mpi_calls SOURCES mpi_buffers_test.cpp)
+  LIBRARIES kbudget::gtest_main kbudget::simulated_gpu kbudget::mpi_calls SOURCES mpi_buffers_test.cpp
+  mpi_datatypes_test.cpp mpi_files_test.cpp mpi_requests_test.cpp mpi_windows_test.cpp)
 if(TARGET mpi_hazards_tests)
   # With the hooks that UCX puts on mmap by default, which scripts/environment turns off.
   set_tests_properties(unit.mpi_hazards.np3 PROPERTIES ENVIRONMENT UCX_MEM_MMAP_HOOK_MODE=bistro)

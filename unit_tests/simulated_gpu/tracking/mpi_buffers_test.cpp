@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "mpi/comm_ranks.hpp"
-#include "simulated_gpu/tracking/programs.hpp"
+#include "simulated_gpu/tracking/mpi_programs.hpp"
 #include "support/folder.hpp"
 #include "support/world.hpp"
 
@@ -17,19 +17,6 @@ namespace programs {
 namespace {
 
 using namespace kbudget;
-
-int next_rank() { return (world_rank() + 1) % world_size(); }
-int previous_rank() { return (world_rank() + world_size() - 1) % world_size(); }
-
-template <class View>
-void start_send(const View& view, MPI_Request& request, int tag = 0) {
-  MPI_Isend(view.data(), view.extent_int(0), MPI_DOUBLE, next_rank(), tag, MPI_COMM_WORLD, &request);
-}
-
-template <class View>
-void start_receive(const View& view, MPI_Request& request, int tag = 0) {
-  MPI_Irecv(view.data(), view.extent_int(0), MPI_DOUBLE, previous_rank(), tag, MPI_COMM_WORLD, &request);
-}
 
 TEST(MpiBuffers, RaceWithAnUnfencedPackButNotWithUnpackingEachMessageAsItComes) {
   const DeviceView out("out", length);
@@ -54,7 +41,7 @@ TEST(MpiBuffers, RaceWithAnUnfencedPackButNotWithUnpackingEachMessageAsItComes) 
   const Counts racy = exchange(false);
   KBUDGET_EXPECT_ALL(MPI_COMM_WORLD, racy, hazards() == 2, hazards().races().named("out") == 2);
   const std::string text = miss(mpi::check(MPI_COMM_WORLD, racy, hazards() == 0));
-  EXPECT_HAS(text, "race on \"out\": MPI_Isend reads it at mpi_buffers_test.cpp");
+  EXPECT_HAS(text, "race on \"out\": MPI_Isend reads it at mpi_programs.hpp");
   EXPECT_HAS(text, "while kernel \"pack\" from programs.hpp");
   KBUDGET_EXPECT_ALL(MPI_COMM_WORLD, exchange(true), hazards() == 0);
 }
