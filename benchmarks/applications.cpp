@@ -24,7 +24,8 @@ double sum_of(const Vector& values) {
 }
 
 Vector ramp(const char* label, int size) {
-  const Vector values(Kokkos::view_alloc(std::string(label), Kokkos::WithoutInitializing), static_cast<std::size_t>(size));
+  const Vector values(Kokkos::view_alloc(std::string(label), Kokkos::WithoutInitializing),
+                      static_cast<std::size_t>(size));
   Kokkos::parallel_for("ramp", size, KOKKOS_LAMBDA(int i) { values(i) = i % 7; });
   return values;
 }

@@ -17,7 +17,7 @@ TEST_F(Hazards, KeepBothUsesAndTheirWasteThroughAReport) {
 TEST_F(Hazards, AreRefusedWhereMemoryIsNotTracked) {
   EXPECT_HAS(run(3, check + "smoother"), "hazards() needs the simulated GPU, and this is a CPU build;");
   EXPECT_HAS(run(3, "KBUDGET_OBSERVE=none " + check + "hazard_example"), "memory tracking, which is off");
-  EXPECT_HAS(run(2, "KBUDGET_OBSERVE=some hazard_example"), "must be one of: all, sample, none");
+  EXPECT_HAS(run(2, "KBUDGET_OBSERVE=some hazard_example"), "must be one of: all, none");
 }
 
 TEST_F(Hazards, AreRefusedIfNothingInTheWholeRunUsedTheDevice) {

@@ -27,7 +27,7 @@ kbudget_test(unit.against_tpetra NEEDS GTEST TPETRA MPI SIMULATED_DEVICE RANKS 1
   LIBRARIES kbudget::gtest_main kbudget::simulated_device laplacian SOURCES kokkos/against_tpetra_test.cpp)
 
 add_subdirectory(simulated_gpu)
-add_subdirectory(simulated_gpu/tracking)
+add_subdirectory(sanitizer)
 
 kbudget_test(unit.mpi NEEDS GTEST MPI RANKS 1 4 32 PROGRAM mpi_tests
   LIBRARIES kbudget::gtest_main kbudget::mpi_calls ${CMAKE_DL_LIBS} SOURCES mpi/calls_test.cpp mpi/check_test.cpp

@@ -36,7 +36,7 @@ std::string RowKey::text() const {
 std::string RowKey::hazard_text() const {
   if (!hazard) return text() + " in " + describe_path(path);
   const HazardText parts =
-      describe(hazard->uses, label, "", printable(hazard->function), printable(hazard->earlier_function));
+      describe(hazard->uses, label, "", {printable(hazard->function)}, {printable(hazard->earlier_function)});
   return parts.subject + ": " + parts.use + ", " + parts.cause;
 }
 

@@ -186,7 +186,7 @@ class CauseFinder {
       change.trend = std::min(change.trend, Trend::worse);
       ExplainedRow& detail = change.details.emplace_back(explained(place.row));
       detail.value = line.hits;
-      detail.line_pairs = {{line.text(), place.earlier.text(), line.hits}};
+      detail.line_pairs = {place.line_pair()};
     }
   }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "compare/line_finder.hpp"
-#include "stacks/stack_pair.hpp"
 #include "util/text.hpp"
 
 namespace kbudget::detail {
@@ -37,7 +36,8 @@ RowKey as_recorded(const RowKey& hazard, const std::set<RowKey>& recorded) {
 
 bool HazardPlace::has_lines_of(const HazardPlace& other) const {
   const auto lines = [](const HazardPlace& it) {
-    return std::tie(it.line.file, it.line.place, it.function, it.earlier.file, it.earlier.place, it.earlier_function);
+    return std::tie(it.line.file, it.line.place, it.launch, it.function, it.earlier.file, it.earlier.place,
+                    it.earlier_launch, it.earlier_function);
   };
   return lines(*this) == lines(other);
 }
@@ -58,7 +58,11 @@ std::vector<HazardPlace> hazard_places(const Table& table, RowIndex row) {
     const auto [own, earlier] = split_stacks(*site.stack);
     const CallPlace& line = finder.line_of(own);
     const CallPlace& earlier_line = finder.line_of(earlier);
-    add({row, line, earlier_line, function_of_use(own, line), function_of_use(earlier, earlier_line)},
+    const CallPlace& launch = finder.line_of(launch_of(own));
+    const CallPlace& earlier_launch = finder.line_of(launch_of(earlier));
+    add({row, line, earlier_line, UseLines::of(line.text(), launch.text()).launch,
+         UseLines::of(earlier_line.text(), earlier_launch.text()).launch, function_of_use(launch_of(own), launch),
+         function_of_use(launch_of(earlier), earlier_launch)},
         std::min(site.hits, left));
   }
   add({row, {}, {}}, left);

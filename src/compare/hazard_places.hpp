@@ -7,19 +7,25 @@
 
 #include "check/change.hpp"
 #include "model/table.hpp"
+#include "stacks/stack_pair.hpp"
 
 namespace kbudget::detail {
 
-/// The hazards of one row of a table that have the same two lines.
+/// The hazards of one row of a table that have the same lines.
 struct HazardPlace {
   RowIndex row = 0;
   CallPlace line;  ///< With their number as its hits.
   CallPlace earlier;
-  /// "cg.cpp: app::solve". A lambda goes by the function of its file that called it, which is the same in every build.
-  /// Without debug information, the place. Likewise the next.
+  std::string launch{};  ///< As in `UseLines`, like the next.
+  std::string earlier_launch{};
+  /// "cg.cpp: app::solve". A kernel goes by its launch, and a lambda by the function of its file that called it, which
+  /// are the same in every build. Without debug information, the place. Likewise the next.
   std::string function{};
   std::string earlier_function{};
 
+  [[nodiscard]] LinePair line_pair() const {
+    return {{line.text(), launch}, {earlier.text(), earlier_launch}, line.hits};
+  }
   [[nodiscard]] bool has_lines_of(const HazardPlace& other) const;
 };
 

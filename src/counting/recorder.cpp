@@ -107,6 +107,7 @@ Table Recorder::snapshot() const {
   run.hardware_counters = options_.hardware_counters;
   run.mpi_calls_observed = mpi_calls_observed();
   run.missed_mpi_calls = has_simulated_gpu() && !run.mpi_calls_observed && was_mpi_started();
+  run.missed_waste = has_simulated_gpu() && find_sanitizer()->missed_waste();
   run.counts_initializations = true;
   run.memory_tracking = memory_tracking();
   run.device_unused = has_simulated_gpu() && !find_sanitizer()->activity->is_used;

@@ -45,8 +45,8 @@ struct KbudgetDeviceActivity {
 struct KbudgetSanitizer {
   /// Whether all kernels so far were compiled so that their accesses are seen.
   bool (*sees_accesses)();
-  /// Whether this system tells when code without hooks reads a host View.
-  bool (*sees_library_reads)();
+  /// Whether a write to a host View was given up on, since reads of it by code without hooks could not be noticed.
+  bool (*missed_waste)();
   /// For the rest of the process, `report` gets each hazard on the thread that made it.
   void (*subscribe)(void (*report)(const KbudgetHazard*));
   /// Host code makes one hazard for each View until this call.

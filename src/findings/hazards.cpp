@@ -21,10 +21,8 @@ void find_hazards(Diagnosis& line) {
     const RowShare& largest = hazards.largest();
     const Event& event = *largest.event;
     Problem& problem = line.report(enumerator_for<ProblemKind>(kind.key), hazards);
-    problem.other_line = largest.earlier_line;
-    const HazardText text =
-        describe(*event.hazard, event.label, event.space, "",
-                 largest.earlier_line ? line.index().lines()[*largest.earlier_line].blamed.place : "");
+    problem.other_line = largest.hazard.earlier;
+    const HazardText text = line.index().describe_hazard(event, line.line(), largest.hazard);
     problem.what = sentence(text.subject + ": " + text.use + " " + text.cause);
     if (const std::int64_t others = problem.times - largest.count; others > 0) {
       problem.what += " In " + std::to_string(others) + " of the cases the View, the region or the other use differs.";

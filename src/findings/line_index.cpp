@@ -54,8 +54,14 @@ LineIndex::LineIndex(const MergedRun& run) : run_(run) {
 
 LineNumber LineIndex::line_of(const Occurrence& event) const { return resolved_.at(key_of(event)).line; }
 
-std::optional<LineNumber> LineIndex::earlier_line_of(const Occurrence& event) const {
-  return resolved_.at(key_of(event)).earlier_line;
+const HazardLines& LineIndex::hazard_lines_of(const Occurrence& event) const {
+  return resolved_.at(key_of(event)).hazard;
+}
+
+HazardText LineIndex::describe_hazard(const Event& event, LineNumber line, const HazardLines& further) const {
+  const auto place = [&](std::optional<LineNumber> it) { return it ? lines_[*it].blamed.place : ""; };
+  return describe(*event.hazard, event.label, event.space, {"", further.launch == line ? "" : place(further.launch)},
+                  UseLines::of(place(further.earlier), place(further.earlier_launch)));
 }
 
 std::pair<std::uint64_t, RowIndex> LineIndex::key_of(const Occurrence& event) const {
@@ -66,9 +72,15 @@ const LineIndex::Resolved& LineIndex::resolve(const Occurrence& event) {
   const auto key = key_of(event);
   if (const auto known = resolved_.find(key); known != resolved_.end()) return known->second;
   Resolved resolved = find_line(event.stack.get(), key.second);
-  if (event.stack) {
-    const CallStack earlier = split_stacks(*event.stack).second;
-    if (!earlier.addresses.empty()) resolved.earlier_line = find_line(&earlier, key.second).line;
+  resolved.hazard.launch = resolved.line;
+  if (event.stack && run_.table().event(event.row).hazard) {
+    const auto line_at = [&](const CallStack& stack) { return find_line(&stack, key.second).line; };
+    const auto [own, earlier] = split_stacks(*event.stack);
+    resolved.hazard.launch = line_at(launch_of(own));
+    if (!earlier.addresses.empty()) {
+      resolved.hazard.earlier = line_at(earlier);
+      resolved.hazard.earlier_launch = line_at(launch_of(earlier));
+    }
   }
   return resolved_.emplace(key, std::move(resolved)).first->second;
 }
@@ -94,9 +106,9 @@ void LineIndex::add_row(RowIndex row) {
     const Resolved& resolved = resolve({row, site.stack});
     if (site.hits == 0) continue;
     std::vector<RowShare>& shares = lines_[resolved.line].shares;
-    const auto route_of = [](const auto& it) { return std::tie(it.via, it.kokkos_call, it.earlier_line); };
+    const auto route_of = [](const auto& it) { return std::tie(it.via, it.kokkos_call, it.hazard); };
     if (shares.empty() || shares.back().row != row || route_of(shares.back()) != route_of(resolved)) {
-      shares.push_back({row, &event, resolved.via, resolved.kokkos_call, resolved.earlier_line});
+      shares.push_back({row, &event, resolved.via, resolved.kokkos_call, resolved.hazard});
     }
     RowShare& share = shares.back();
     const MergedRun::SiteSpread& spread = run_.spread(row, site.stack.get());

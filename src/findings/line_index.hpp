@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -16,13 +17,24 @@ namespace kbudget::detail {
 
 using LineNumber = std::size_t;  ///< A place in `LineIndex::lines()`.
 
+/// The further lines of a hazard. A use that is no kernel is its own launch.
+struct HazardLines {
+  LineNumber launch = 0;
+  std::optional<LineNumber> earlier{};
+  std::optional<LineNumber> earlier_launch{};
+
+  bool operator==(const HazardLines& other) const {
+    return std::tie(launch, earlier, earlier_launch) == std::tie(other.launch, other.earlier, other.earlier_launch);
+  }
+};
+
 /// The events of one row that came from one line through the same calls, on all ranks.
 struct RowShare {
   RowIndex row = 0;
   const Event* event = nullptr;
   std::string via{};  ///< This and the next are as in `BlamedLine`.
   std::string kokkos_call{};
-  std::optional<LineNumber> earlier_line{};  ///< Of a hazard's other use.
+  HazardLines hazard{};
   std::int64_t count = 0;
   std::int64_t bytes = 0;  ///< This and the time are the row's, split by count.
   std::int64_t time_ns = 0;
@@ -63,8 +75,10 @@ class LineIndex {
   [[nodiscard]] const std::vector<Line>& lines() const { return lines_; }
   /// The stack must be one that the run has.
   [[nodiscard]] LineNumber line_of(const Occurrence& event) const;
-  /// The same for the other use of a hazard.
-  [[nodiscard]] std::optional<LineNumber> earlier_line_of(const Occurrence& event) const;
+  /// Likewise.
+  [[nodiscard]] const HazardLines& hazard_lines_of(const Occurrence& event) const;
+  /// The words for a hazard at `line`, which they do not name.
+  [[nodiscard]] HazardText describe_hazard(const Event& event, LineNumber line, const HazardLines& further) const;
   /// How to get the source lines that are missing.
   [[nodiscard]] const std::set<std::string>& hints() const { return hints_; }
 
@@ -73,7 +87,7 @@ class LineIndex {
     LineNumber line;
     std::string via;
     std::string kokkos_call;
-    std::optional<LineNumber> earlier_line{};
+    HazardLines hazard{};
   };
 
   const Resolved& resolve(const Occurrence& event);

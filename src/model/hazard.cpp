@@ -16,6 +16,11 @@ std::string user_of(const HazardUse& use) {
   }
 }
 
+std::string where(const UseLines& lines) {
+  return (lines.access.empty() ? "" : " at " + lines.access) +
+         (lines.launch.empty() ? "" : " (launched at " + lines.launch + ")");
+}
+
 void fill_in(std::string& words, std::string_view placeholder, std::string_view value) {
   if (const std::size_t at = words.find(placeholder); at != std::string::npos)
     words.replace(at, placeholder.size(), value);
@@ -23,16 +28,17 @@ void fill_in(std::string& words, std::string_view placeholder, std::string_view 
 
 }  // namespace
 
-HazardText describe(const HazardUses& hazard, const std::string& label, const std::string& space,
-                    const std::string& line, const std::string& earlier_line) {
+HazardText describe(const HazardUses& hazard, const std::string& label, const std::string& space, const UseLines& lines,
+                    const UseLines& earlier_lines) {
   const std::string unlabelled =
       space.empty() || space == "Host" ? "host memory" : "unlabelled " + printable(space) + " memory";
   const std::string view = label.empty() ? unlabelled : quote(label);
-  const std::string earlier = user_of(hazard.earlier) + (earlier_line.empty() ? "" : " from " + earlier_line);
+  const bool has_two_lines = !earlier_lines.launch.empty();
+  const std::string earlier =
+      user_of(hazard.earlier) + (has_two_lines || earlier_lines.access.empty() ? "" : " from " + earlier_lines.access);
   const char* const access = hazard.use.writes ? " writes it" : " reads it";
   HazardText text;
-  text.use = user_of(hazard.use) + (hazard.use.kind == UseKind::free ? " frees it" : access) +
-             (line.empty() ? "" : " at " + line);
+  text.use = user_of(hazard.use) + (hazard.use.kind == UseKind::free ? " frees it" : access) + where(lines);
   // Only an edited file has a hazard of no kind.
   const HazardTraits& traits = hazard_kinds[hazard.kind == HazardKind::none ? HazardKind::stale : hazard.kind];
   text.subject = std::string(traits.subject) + " " + view;
@@ -47,6 +53,7 @@ HazardText describe(const HazardUses& hazard, const std::string& label, const st
     fill_in(*words, "{access}", hazard.earlier.writes ? "write" : "read");
     fill_in(*words, "{earlier}", earlier);  // Last, since a label may look like a placeholder.
   }
+  if (has_two_lines) text.cause += where(earlier_lines);
   return text;
 }
 

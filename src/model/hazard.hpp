@@ -7,6 +7,7 @@
 #include <string_view>
 #include <tuple>
 
+#include "stacks/use_lines.hpp"
 #include "util/fields.hpp"
 #include "util/traits_table.hpp"
 
@@ -71,7 +72,7 @@ struct HazardVariant {
 };
 
 /// All that differs between the kinds of hazard, but for how each is found. In a cause or a fix, "{earlier}" stands for
-/// who made the earlier use and where, and "{access}" for its "read" or "write".
+/// who made the earlier use, and "{access}" for its "read" or "write".
 struct HazardTraits {
   HazardKind key{};
   std::string_view name{};     ///< In JSON and in budget files.
@@ -127,9 +128,9 @@ struct HazardText {
   std::string fix;      ///< `fence that instance between them`
 };
 
-/// `label` and `space` are the View's. The lines are printable, and may be empty.
+/// `label` and `space` are the View's.
 HazardText describe(const HazardUses& hazard, const std::string& label, const std::string& space,
-                    const std::string& line = "", const std::string& earlier_line = "");
+                    const UseLines& lines = {}, const UseLines& earlier_lines = {});
 
 /// "freed before it is read"
 std::string describe(Waste waste);

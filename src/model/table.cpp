@@ -48,6 +48,7 @@ void merge_runs(RunInfo& run, const RunInfo& other) {
   run.counts_initializations &= other.counts_initializations;
   run.memory_tracking = std::min(run.memory_tracking, other.memory_tracking);
   run.missed_mpi_calls |= other.missed_mpi_calls;
+  run.missed_waste |= other.missed_waste;
   run.device_unused &= other.device_unused;
   run.threads.insert(other.threads.begin(), other.threads.end());
   if (other.timing == Timing::off || run.timing == Timing::fenced) run.timing = other.timing;

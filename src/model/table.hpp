@@ -121,6 +121,7 @@ struct RunInfo {
   bool is_difference = false;
   bool mpi_calls_observed = false;
   bool missed_mpi_calls = false;        ///< MPI was started on the simulated GPU, and its calls were not observed.
+  bool missed_waste = false;            ///< Some writes to host Views could not be followed.
   bool counts_initializations = false;  ///< Older reports do not.
   MemoryTracking memory_tracking = MemoryTracking::no_simulated_gpu;
   bool device_unused = false;    ///< The process has the simulated GPU, and has not used it so far.
@@ -148,7 +149,7 @@ struct RunInfo {
         Field{"peak_offset_bytes", &RunInfo::peak_offset_bytes},
         Field{"counts_initializations", &RunInfo::counts_initializations},
         Field{"memory_tracking", &RunInfo::memory_tracking}, Field{"device_unused", &RunInfo::device_unused},
-        Field{"missed_mpi_calls", &RunInfo::missed_mpi_calls});
+        Field{"missed_mpi_calls", &RunInfo::missed_mpi_calls}, Field{"missed_waste", &RunInfo::missed_waste});
   }
 
   /// Throws `Error` if nothing was measured or there is a fault.

@@ -56,6 +56,7 @@ std::string describe_unseen(const MergedRun& merged) {
       run.memory_tracking == MemoryTracking::without_mpi_calls)
     return "MPI calls were not observed; add --mpi-calls";
   if (run.memory_tracking == MemoryTracking::off) return "hazards and waste are unknown, since memory was not tracked";
+  if (run.missed_waste) return "waste in host Views is unknown, since reads by libraries could not be noticed";
   if (run.device_unused) return "nothing in this run used the simulated GPU";
   return merged.tracks_memory() ? "" : "hazards and waste show only on the simulated GPU";
 }

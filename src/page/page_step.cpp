@@ -78,7 +78,7 @@ class StepWriter {
     const std::vector<Occurrence>& all = table_.order.events;
     const Occurrence& hazard = all[place];
     const auto makes_it = [&](const Occurrence& it) {
-      return is_use(it, table_.event(hazard.row).hazard->use, index_.line_of(hazard));
+      return is_use(it, table_.event(hazard.row).hazard->use, index_.hazard_lines_of(hazard).launch);
     };
     const auto is_main_event = [&](const Occurrence& it) {
       return !table_.event(it.row).hazard && !is_implied(table_.event(it.row));
@@ -96,11 +96,10 @@ class StepWriter {
 
   void link_hazard(std::size_t use, const Occurrence& hazard) {
     const Event& event = table_.event(hazard.row);
-    const std::optional<LineNumber> line = index_.earlier_line_of(hazard);
-    const HazardText text =
-        describe(*event.hazard, event.label, event.space, "", line ? index_.lines()[*line].blamed.place : "");
+    const HazardLines& lines = index_.hazard_lines_of(hazard);
+    const HazardText text = index_.describe_hazard(event, index_.line_of(hazard), lines);
     const auto earlier =
-        last_before(use, [&](const Occurrence& it) { return is_use(it, event.hazard->earlier, line); });
+        last_before(use, [&](const Occurrence& it) { return is_use(it, event.hazard->earlier, lines.earlier_launch); });
     link(use, earlier, Severity::error, page_label(text.subject), text.use + " " + text.cause);
   }
 

@@ -10,6 +10,11 @@
 namespace kbudget::detail {
 namespace {
 
+bool has_filter(const Query& query, FilterKind kind) {
+  const std::vector<const Filter*> filters = query.all_filters();
+  return std::any_of(filters.begin(), filters.end(), [&](const Filter* it) { return it->kind == kind; });
+}
+
 template <class Predicate>
 bool any_row(const Table& table, const Predicate& holds) {
   for (RowIndex row = 0; row < table.rows().size(); ++row) {
@@ -67,6 +72,10 @@ std::string problem_with_visits(const Query& query, const Table& table) {
 
 std::string find_problem(const Query& query, const Table& table) {
   if (std::string problem = problem_with_tracking(query, table.run.memory_tracking); !problem.empty()) return problem;
+  if (table.run.missed_waste && has_filter(query, FilterKind::wasted)) {
+    return ".wasted() needs to know whether libraries read host Views; this system does not tell, or the program has "
+           "more than 16,384 of them at a time";
+  }
   if (query.subject == SelectorKind::initializations && !table.run.counts_initializations) {
     return "the report is from a kbudget that did not count initializations; run the program again";
   }
@@ -105,9 +114,7 @@ std::vector<std::string> names_in(const Table& table, FilterKind kind) {
 }  // namespace
 
 std::string problem_with_tracking(const Query& query, MemoryTracking tracking) {
-  const std::vector<const Filter*> filters = query.all_filters();
-  const bool is_about_waste =
-      std::any_of(filters.begin(), filters.end(), [](const Filter* it) { return it->kind == FilterKind::wasted; });
+  const bool is_about_waste = has_filter(query, FilterKind::wasted);
   if (tracking == MemoryTracking::on || (query.subject != SelectorKind::hazards && !is_about_waste)) return "";
   const std::string needs = is_about_waste ? ".wasted() needs " : "hazards() needs ";
   if (tracking == MemoryTracking::no_simulated_gpu) {

@@ -8,7 +8,6 @@
 
 #include "counting/sanitizer_interface.hpp"
 #include "sanitizer/instrumentation/kernel_accesses.hpp"
-#include "sanitizer/instrumentation/page_probe.hpp"
 #include "sanitizer/locked_checker.hpp"
 #include "sanitizer/operations.hpp"
 #include "sanitizer/settings.hpp"
@@ -46,6 +45,8 @@ bool sees_accesses() {
   static const bool sees_frees = is_observed_code(dlsym(RTLD_DEFAULT, "free"));
   return is_on() && sees_frees && !missed_a_kernel();
 }
+
+bool missed_waste() { return is_on() && LockedChecker().unseen_reads().has_failed(); }
 
 void begin_host_section() {
   if (!is_on()) return;
@@ -139,12 +140,9 @@ void expose(const void* first, std::size_t bytes) {
 
 extern "C" const KbudgetSanitizer* kbudget_sanitizer(std::uint32_t version) {
   namespace own = kbudget::detail::sanitizer;
-  static constexpr KbudgetSanitizer table{own::sees_accesses,   kbudget::detail::page_probe::is_available,
-                                          own::subscribe,       own::begin_host_section,
-                                          own::flush,           own::name_kernel,
-                                          own::begin_write,     own::end_write,
-                                          own::enter_mpi,       own::leave_mpi,
-                                          own::use_mpi_buffers, own::finish_request,
-                                          own::expose,          &own::device_activity};
+  static constexpr KbudgetSanitizer table{
+      own::sees_accesses,   own::missed_waste,   own::subscribe, own::begin_host_section, own::flush,
+      own::name_kernel,     own::begin_write,    own::end_write, own::enter_mpi,          own::leave_mpi,
+      own::use_mpi_buffers, own::finish_request, own::expose,    &own::device_activity};
   return version == kbudget::detail::sanitizer_interface_version ? &table : nullptr;
 }

@@ -27,13 +27,13 @@ std::vector<LinePair> blame_pairs(const std::vector<Site>& sites, std::set<std::
     const BlamedLine blamed = blamed_line_of(stack, hints);
     return blamed.place.empty() ? std::string() : SourceLine{blamed.place, blamed.via}.text();
   };
+  const auto lines_of = [&](const CallStack& use) { return UseLines::of(line_of(use), line_of(launch_of(use))); };
   std::vector<LinePair> pairs;
   for (const Site& site : sites) {
     const auto [own, earlier] = split_stacks(*site.stack);
-    const LinePair pair{line_of(own), line_of(earlier)};
-    auto same = std::find_if(pairs.begin(), pairs.end(), [&](const LinePair& it) {
-      return it.line == pair.line && it.earlier_line == pair.earlier_line;
-    });
+    const LinePair pair{lines_of(own), lines_of(earlier)};
+    auto same = std::find_if(pairs.begin(), pairs.end(),
+                             [&](const LinePair& it) { return it.own == pair.own && it.earlier == pair.earlier; });
     if (same == pairs.end()) same = pairs.insert(same, pair);
     same->hits += site.hits;
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "stacks/source_lines.hpp"
+#include "stacks/use_lines.hpp"
 
 // An event that involves an earlier one has both stacks as one, its own first, with a 0 between them. So it is stored,
 // sent and counted like any other, and `blame` gives its own line.
@@ -31,12 +32,12 @@ std::vector<std::uint64_t> join_stacks(std::vector<std::uint64_t> own, const std
 std::pair<CallStack, CallStack> split_stacks(const CallStack& joined);
 
 struct LinePair {
-  std::string line;  ///< As `SourceLine::text`, or empty if it is unknown; likewise the next.
-  std::string earlier_line;
+  UseLines own;  ///< As `SourceLine::text` gives them; likewise the next.
+  UseLines earlier;
   std::int64_t hits = 0;
 
   static constexpr auto fields() {
-    return std::tuple(Field{"line", &LinePair::line}, Field{"earlier_line", &LinePair::earlier_line},
+    return std::tuple(Field{"own", &LinePair::own}, Field{"earlier", &LinePair::earlier},
                       Field{"traced", &LinePair::hits});
   }
 };

@@ -9,7 +9,7 @@ using kbudget::detail::HazardKind;
 using kbudget::detail::UseKind;
 
 std::string hazard_message(const kbudget::detail::HazardUses& uses) {
-  const auto text = describe(uses, "v", "Cuda", "a.cpp:2", "a.cpp:1");
+  const auto text = describe(uses, "v", "Cuda", {"a.cpp:2"}, {"a.cpp:1"});
   return text.subject + ": " + text.use + " " + text.cause + "; " + text.fix;
 }
 
@@ -25,6 +25,14 @@ TEST(Hazard, OnTheWrongSideHasAFixForEachUser) {
   EXPECT_EQ(hazard_message({HazardKind::wrong_side, {UseKind::mpi_call, false, "MPI_Send"}}),
             "wrong side for \"v\": MPI_Send reads it at a.cpp:2 but it is in device memory and MPI is not GPU-aware; "
             "pass a host copy");
+}
+
+TEST(Hazard, NamesEachLaunchAfterItsAccess) {
+  const auto text = describe(
+      kbudget::detail::HazardUses{HazardKind::race, {UseKind::kernel, false, "k"}, {UseKind::kernel, true, "e"}}, "v",
+      "Cuda", {"a.cpp:4", "a.cpp:3"}, {"a.cpp:2", "a.cpp:1"});
+  EXPECT_EQ(text.use, "kernel \"k\" reads it at a.cpp:4 (launched at a.cpp:3)");
+  EXPECT_EQ(text.cause, "while kernel \"e\" may still write it at a.cpp:2 (launched at a.cpp:1)");
 }
 
 TEST(Hazard, NamesTheEarlierUse) {

@@ -21,8 +21,10 @@ void UnseenReads::watch(ByteRange bytes, Checker& checker) {
   const auto* const view = checker.shadow.allocations.find(bytes.begin);
   if (view == nullptr || view->value.side != Side::host || !checker.waste.unread().overlaps(bytes)) return;
   const ByteRange pages = own_pages(bytes, *view);
-  if (pages.empty() || overlaps(pages)) return;
-  if (!page_probe::is_available() || (!shared_pages_.contains(pages) && !page_probe::make_shared(pages))) {
+  if (pages.empty() ? view->value.has_own_pages : overlaps(pages)) return;
+  if (pages.empty() || !page_probe::is_available() ||
+      (!shared_pages_.contains(pages) && !page_probe::make_shared(pages))) {
+    has_failed_ = true;
     checker.note({{}, {}, bytes});
     return;
   }

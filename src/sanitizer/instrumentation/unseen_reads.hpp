@@ -22,6 +22,9 @@ class UnseenReads {
   bool holds(Address address, ByteRange& around) const;
   [[nodiscard]] bool overlaps(ByteRange range) const { return watches_.first_in(range) != nullptr; }
 
+  /// Whether some bytes could not be watched, and so were taken as read.
+  [[nodiscard]] bool has_failed() const { return has_failed_; }
+
   /// Whether one more host View may get whole pages. Each can become a mapping, and a process has 65,530 at most.
   [[nodiscard]] bool may_pad_view() const { return padded_views_ < 16384; }
   void add_padded_view() { ++padded_views_; }
@@ -32,6 +35,7 @@ class UnseenReads {
   RangeMap<ByteRange> watches_;  ///< The written bytes, by their pages.
   ByteMap shared_pages_;
   std::size_t padded_views_ = 0;
+  bool has_failed_ = false;
 };
 
 }  // namespace kbudget::detail

@@ -18,7 +18,7 @@ inline constexpr kbudget::detail::gpu::NoAtomic dest;
 #define DESUL_IF_ON_HOST(code)                                                                                  \
   {                                                                                                             \
     namespace gpu = ::kbudget::detail::gpu;                                                                     \
-    [[maybe_unused]] const gpu::AtomicScope<gpu::atomic_operation_named(__func__), decltype(dest)> scope(dest); \
+    [[maybe_unused]] const gpu::AtomicScope<gpu::atomic_operation_named(__func__), decltype(dest)> whole(dest); \
     DESUL_IMPL_STRIP_PARENS(code)                                                                               \
   }
 #include <desul/atomics/Generic.hpp>

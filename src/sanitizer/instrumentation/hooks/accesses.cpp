@@ -102,14 +102,12 @@ KBUDGET_IGNORE(tsan_mutex_create) KBUDGET_IGNORE(tsan_mutex_destroy)
 KBUDGET_IGNORE(tsan_mutex_pre_lock) KBUDGET_IGNORE(tsan_mutex_post_lock)
 KBUDGET_IGNORE(tsan_mutex_pre_unlock) KBUDGET_IGNORE(tsan_mutex_post_unlock)
 KBUDGET_IGNORE(tsan_mutex_pre_signal) KBUDGET_IGNORE(tsan_mutex_post_signal)
-#ifndef KBUDGET_UNDER_ADDRESS_SANITIZER
 KBUDGET_IGNORE(asan_handle_no_return)
 KBUDGET_IGNORE(asan_poison_memory_region) KBUDGET_IGNORE(asan_unpoison_memory_region)
 KBUDGET_IGNORE(sanitizer_annotate_contiguous_container)
 KBUDGET_IGNORE(sanitizer_annotate_double_ended_contiguous_container)
 KBUDGET_IGNORE(sanitizer_start_switch_fiber) KBUDGET_IGNORE(sanitizer_finish_switch_fiber)
 KBUDGET_IGNORE(lsan_ignore_object) KBUDGET_IGNORE(lsan_disable) KBUDGET_IGNORE(lsan_enable)
-#endif
 // clang-format on
 
 }  // namespace kbudget::detail::sanitizer

@@ -27,14 +27,17 @@ struct Operation {
   int queue = 0;  ///< 0 is the host.
   Cells reads{};
   Cells writes{};
+  bool is_atomic = false;  ///< Of all accesses of a kernel.
 };
 
-/// The arrays are so small that each on the GPU that a kernel holds may be a flag.
-inline Cells possible_results(const Operation& operation) {
+/// An array on the GPU that a kernel holds is for its results if it does not read it, or if it is as small as a flag.
+inline Cells possible_results(const Operation& operation, bool are_arrays_small) {
   Cells held = operation.reads;
   held.insert(operation.writes.begin(), operation.writes.end());
   Cells results;
   for (const std::size_t cell : held) {
+    const auto is_beside = [&](std::size_t read) { return array_of(read) == array_of(cell); };
+    if (!are_arrays_small && std::any_of(operation.reads.begin(), operation.reads.end(), is_beside)) continue;
     if (operation.kind != UseKind::kernel || array_of(cell) == host || array_of(cell) == dual_host) continue;
     for (std::size_t i = 0; i < array_cells; ++i) results.insert((array_of(cell) * array_cells) + i);
   }
@@ -45,6 +48,8 @@ inline Cells possible_results(const Operation& operation) {
 class Model {
  public:
   using Hazards = std::set<std::pair<Array, HazardKind>>;
+
+  explicit Model(bool are_arrays_small) : are_arrays_small_(are_arrays_small) {}
 
   /// `memory` is as it was before the operation.
   Hazards run(const Operation& operation, const Memory& memory) {
@@ -102,6 +107,7 @@ class Model {
     merge(clock, clocks_[0]);
     Cells racing;
     for (auto& [earlier, time] : past_) {
+      if (operation.is_atomic && earlier.is_atomic) continue;
       for (std::size_t cell = 0; cell < cell_count && clock[earlier.queue] < time; ++cell) {
         if (operation.writes.count(cell) + earlier.writes.count(cell) == 2 ||
             operation.writes.count(cell) + earlier.reads.count(cell) == 2 ||
@@ -170,7 +176,7 @@ class Model {
     const bool is_judged = operation.kind == UseKind::copy || operation.kind == UseKind::fill;
     const int number = is_judged ? next_number_++ : -1;
     if (is_judged) read_back_results(operation);
-    possible_results_.merge(possible_results(operation));
+    possible_results_.merge(possible_results(operation, are_arrays_small_));
     if (operation.kind == UseKind::copy && repeats(operation)) {
       wasted_.insert(number);
       intact_.push_back(operation);
@@ -187,6 +193,7 @@ class Model {
     if (operation.kind == UseKind::copy) intact_.push_back(operation);
   }
 
+  bool are_arrays_small_;
   std::map<int, Clock> clocks_;
   std::vector<Past> past_;
   Cells outdated_;

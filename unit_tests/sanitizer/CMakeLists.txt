@@ -1,6 +1,7 @@
 if(KBUDGET_TEST_ALL)
-  kbudget_test(unit.tracking NEEDS GTEST SIMULATED_GPU PROGRAM tracking_tests LIBRARIES kbudget_sanitizer GTest::gtest_main
-    ${CMAKE_DL_LIBS} SOURCES access_log_test.cpp byte_set_test.cpp sampling_test.cpp tracker_test.cpp)
+  kbudget_test(unit.sanitizer NEEDS GTEST SIMULATED_GPU PROGRAM sanitizer_tests
+    LIBRARIES kbudget::simulated_gpu_driver GTest::gtest_main SOURCES access_cells_test.cpp byte_map_test.cpp
+    checker_test.cpp scanf_targets_test.cpp unfinished_work_test.cpp)
 endif()
 
 get_property(flags GLOBAL PROPERTY KBUDGET_TRACKING_FLAGS)
@@ -8,10 +9,11 @@ if(flags)
   set(KBUDGET_HAVE_MEMORY_TRACKING TRUE)
 endif()
 add_library(prebuilt_library STATIC EXCLUDE_FROM_ALL prebuilt_library.cpp)
-set(programs cuda_order_test.cpp races_test.cpp stale_test.cpp waste_test.cpp wrong_side_test.cpp)
+set(programs atomics_test.cpp cuda_order_test.cpp kinds_of_access_test.cpp long_runs_test.cpp races_test.cpp
+    random_programs_test.cpp stale_test.cpp waste_test.cpp wrong_side_test.cpp)
 kbudget_test(unit.hazards NEEDS GTEST MEMORY_TRACKING PROGRAM hazards_tests
-  LIBRARIES kbudget::gtest_main kbudget::simulated_gpu prebuilt_library SOURCES ${programs} random_programs_test.cpp)
-# The optimizer changes which accesses a program makes, and only it gives a kernel a second copy.
+  LIBRARIES kbudget::gtest_main kbudget::simulated_gpu prebuilt_library SOURCES ${programs})
+# The optimizer changes which accesses a program makes.
 kbudget_test(unit.hazards_optimized NEEDS GTEST MEMORY_TRACKING PROGRAM optimized_hazards_tests
   LIBRARIES kbudget::gtest_main kbudget::simulated_gpu prebuilt_library SOURCES ${programs})
 if(TARGET optimized_hazards_tests)

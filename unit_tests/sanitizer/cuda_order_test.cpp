@@ -6,7 +6,7 @@
 #include <Kokkos_UnorderedMap.hpp>
 #include <vector>
 
-#include "simulated_gpu/tracking/programs.hpp"
+#include "sanitizer/programs.hpp"
 
 namespace programs {
 namespace {

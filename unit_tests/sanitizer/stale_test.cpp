@@ -1,4 +1,4 @@
-#include "simulated_gpu/tracking/programs.hpp"
+#include "sanitizer/programs.hpp"
 
 namespace programs {
 namespace {
@@ -8,7 +8,8 @@ using namespace kbudget;
 TEST(Stale, IsAHostReadWithNoSync) {
   Dual charge("charge", length);
   const auto device = charge.view_device();
-  const auto set = KOKKOS_LAMBDA(int i) { device(i) = i; };
+  std::string write;
+  AT(write, const auto set = KOKKOS_LAMBDA(int i) { device(i) = i; });
   for (const bool syncs : {false, true}) {
     std::string launch;
     std::string read;
@@ -21,7 +22,7 @@ TEST(Stale, IsAHostReadWithNoSync) {
     KBUDGET_EXPECT(counts, hazards() == (syncs ? 0 : 1), hazards().stale().named("charge") == (syncs ? 0 : 1));
     if (syncs) continue;
     EXPECT_HAS(hazard_text(counts), "host code reads it at " + read);
-    EXPECT_HAS(hazard_text(counts), "kernel \"set\" from " + launch);
+    EXPECT_HAS(hazard_text(counts), "kernel \"set\" wrote the other side at " + write + " (launched at " + launch);
   }
 }
 
@@ -54,6 +55,8 @@ TEST(Stale, IsSeenInADualViewThatWasMadeOfTwoViewsOrResized) {
   Dual joined(device, Kokkos::create_mirror_view(device));
   Dual resized("resized", length / 2);
   resized.resize(length);
+  write_on_gpu(device);
+  EXPECT_EQ(hazards_in([&] { sum_on_host(joined.view_host()); }), 1);
   for (Dual* dual : {&joined, &resized}) {
     write_on_gpu(dual->view_device());
     dual->modify_device();

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "simulated_gpu/tracking/programs.hpp"
+#include "sanitizer/programs.hpp"
 #include "support/world.hpp"
 
 // The parts that the MPI programs in these tests are made of.

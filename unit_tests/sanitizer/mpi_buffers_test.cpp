@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "mpi/comm_ranks.hpp"
-#include "simulated_gpu/tracking/mpi_programs.hpp"
+#include "sanitizer/mpi_programs.hpp"
 #include "support/folder.hpp"
 #include "support/world.hpp"
 

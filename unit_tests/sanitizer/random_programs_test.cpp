@@ -2,8 +2,8 @@
 #include <set>
 #include <string>
 
-#include "simulated_gpu/tracking/programs.hpp"
-#include "simulated_gpu/tracking/random_program.hpp"
+#include "sanitizer/programs.hpp"
+#include "sanitizer/random_program.hpp"
 
 namespace programs {
 namespace {
@@ -14,8 +14,12 @@ using reference::array_cells;
 using Cell = std::uint32_t;
 
 /// Runs the model's operations as real kernels, copies and host code, and reads the counts after each.
+/// A cell of the model is `Width` elements, each of which has an iteration of its own.
+template <std::size_t Width>
 class KokkosMachine {
  public:
+  static constexpr bool has_small_arrays = Width == 1;
+
   KokkosMachine() {
     arrays_ = {dual_.view_host().data(), dual_.view_device().data(), host_.data(), device_.data(), shared_.data()};
     for (Gpu& instance : instances_) instance = new_instance();
@@ -66,32 +70,37 @@ class KokkosMachine {
   [[nodiscard]] Pointers pointers(const reference::Cells& cells) const {
     Pointers all{};
     Cell** next = all.data();
-    for (const std::size_t cell : cells) *next++ = arrays_[reference::array_of(cell)] + (cell % array_cells);
+    for (const std::size_t cell : cells) *next++ = arrays_[reference::array_of(cell)] + (cell % array_cells * Width);
     return all;
   }
 
   void perform(const reference::Operation& operation, Cell value) {
-    const auto touch = [reads = pointers(operation.reads), writes = pointers(operation.writes), value](int /*only*/) {
-      for (const Cell* const cell : reads) {
-        if (cell != nullptr && *cell > value) Kokkos::abort("a value from the future");
+    const auto touch = [reads = pointers(operation.reads), writes = pointers(operation.writes), value,
+                        is_atomic = operation.is_atomic](int iteration) {
+      // The iterations jump about in memory.
+      const std::size_t at = static_cast<std::size_t>(iteration) * 97 % Width;
+      for (Cell* const cell : reads) {
+        if (cell != nullptr && (is_atomic ? Kokkos::atomic_load(cell + at) : cell[at]) > value)
+          Kokkos::abort("a value from the future");
       }
       for (Cell* const cell : writes) {
-        if (cell != nullptr) *cell = value;
+        if (cell != nullptr && is_atomic) Kokkos::atomic_store(cell + at, value);
+        if (cell != nullptr && !is_atomic) cell[at] = value;
       }
     };
     if (operation.kind == UseKind::host_code) {
-      touch(0);
+      for (int i = 0; i < int{Width}; ++i) touch(i);
       return;
     }
     const Gpu& instance = instances_[static_cast<std::size_t>(operation.queue - 1)];
     if (operation.kind == UseKind::kernel) {
-      Kokkos::parallel_for(Range(instance, 0, 1), touch);
+      Kokkos::parallel_for(Range(instance, 0, Width), touch);
       return;
     }
 
-    // The tracker goes by addresses, so it does not matter which space these claim.
+    // The checker goes by addresses, so it does not matter which space these claim.
     const auto view = [&](const reference::Cells& cells) {
-      return Kokkos::View<Cell*>(pointers(cells)[0], cells.size());
+      return Kokkos::View<Cell*>(pointers(cells)[0], cells.size() * Width);
     };
     Kokkos::Profiling::pushRegion("write " + std::to_string(next_number_++));
     if (operation.kind == UseKind::copy) Kokkos::deep_copy(instance, view(operation.writes), view(operation.reads));
@@ -99,10 +108,10 @@ class KokkosMachine {
     Kokkos::Profiling::popRegion();
   }
 
-  Kokkos::DualView<Cell*> dual_{"dual", array_cells};
-  Kokkos::View<Cell*, Kokkos::HostSpace> host_{"host", array_cells};
-  Kokkos::View<Cell*> device_{"device", array_cells};
-  Kokkos::View<Cell*, Kokkos::SharedSpace> shared_{"shared", array_cells};
+  Kokkos::DualView<Cell*> dual_{"dual", array_cells* Width};
+  Kokkos::View<Cell*, Kokkos::HostSpace> host_{"host", array_cells* Width};
+  Kokkos::View<Cell*> device_{"device", array_cells* Width};
+  Kokkos::View<Cell*, Kokkos::SharedSpace> shared_{"shared", array_cells* Width};
   std::array<Cell*, reference::array_count> arrays_{};
   std::array<Gpu, reference::instance_count> instances_;
   reference::Memory values_{};
@@ -111,7 +120,11 @@ class KokkosMachine {
 };
 
 TEST(RandomPrograms, HaveTheHazardsAndWasteOfTheReferenceModel) {
-  reference::compare_on_random_programs<KokkosMachine>(20);
+  reference::compare_on_random_programs<KokkosMachine<1>>(20);
+}
+
+TEST(RandomPrograms, DoSoWithManyIterationsOverSeveralPages) {
+  reference::compare_on_random_programs<KokkosMachine<701>>(20);
 }
 
 }  // namespace

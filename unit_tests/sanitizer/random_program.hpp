@@ -4,16 +4,17 @@
 
 #include <random>
 
-#include "simulated_gpu/tracking/reference_model.hpp"
+#include "sanitizer/reference_model.hpp"
 
 namespace kbudget::detail::reference {
 
-constexpr int instance_count = 3;
+constexpr int instance_count = 12;
 
 /// Runs a random program on a `Machine` and on the model, and compares what they find at each step.
 ///
-/// The machine has `memory()`, `wait_for(queue)`, `wasted()`, and `run(operation, value)`, which returns the hazards.
-/// Copies move their cells, and all else writes `value`. Queues 1 to `instance_count` are instances.
+/// The machine has `has_small_arrays`, `memory()`, `wait_for(queue)`, `wasted()`, and `run(operation, value)`, which
+/// returns the hazards. Copies move their cells, and all else writes `value`. Queues 1 to `instance_count` are
+/// instances.
 template <class Machine>
 void compare_on_random_program(Machine& machine, unsigned seed, std::map<HazardKind, int>& seen, std::size_t& wasted) {
   std::mt19937 random(seed);
@@ -30,9 +31,10 @@ void compare_on_random_program(Machine& machine, unsigned seed, std::map<HazardK
     return chosen;
   };
 
-  Model model;
+  Model model(Machine::has_small_arrays);
+  const std::size_t instances = seed % 2 == 0 ? 3 : instance_count;
   for (std::uint32_t step = 1; step <= 60; ++step) {
-    const int instance = 1 + static_cast<int>(pick(instance_count));
+    const int instance = 1 + static_cast<int>(pick(instances));
     const std::size_t length = pick(2) == 0 ? array_cells : array_cells / 2;
     const std::size_t start = pick(2) * (array_cells - length);
     Operation operation;
@@ -40,7 +42,7 @@ void compare_on_random_program(Machine& machine, unsigned seed, std::map<HazardK
       case 0:
       case 1:
         operation = {UseKind::kernel, instance, some_of({dual_device, device, shared}),
-                     some_of({dual_device, device, shared})};
+                     some_of({dual_device, device, shared}), pick(3) == 0};
         break;
       case 2:
       case 3: {

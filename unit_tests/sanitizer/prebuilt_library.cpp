@@ -1,4 +1,4 @@
-#include "simulated_gpu/tracking/prebuilt_library.hpp"
+#include "sanitizer/prebuilt_library.hpp"
 
 double sum_in_prebuilt_library(const double* values, int count) {
   double sum = 0;

@@ -1,6 +1,6 @@
 #include <vector>
 
-#include "simulated_gpu/tracking/mpi_programs.hpp"
+#include "sanitizer/mpi_programs.hpp"
 #include "support/folder.hpp"
 
 namespace programs {

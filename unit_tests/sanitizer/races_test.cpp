@@ -1,8 +1,7 @@
-#include <Kokkos_Random.hpp>
 #include <csignal>
 #include <vector>
 
-#include "simulated_gpu/tracking/programs.hpp"
+#include "sanitizer/programs.hpp"
 
 namespace programs {
 namespace {
@@ -14,7 +13,8 @@ TEST(Races, NameTheViewBothLinesAndTheFix) {
   const PinnedView flags("flags", length);
   std::string launch;
   std::string read;
-  const auto set = KOKKOS_LAMBDA(int i) { flags(i) = 1; };
+  std::string write;
+  AT(write, const auto set = KOKKOS_LAMBDA(int i) { flags(i) = 1; });
   const Counts counts = run([&] {
     AT(launch, Kokkos::parallel_for("set", length, set));
     AT(read, EXPECT_EQ(flags(7), 1));
@@ -22,7 +22,38 @@ TEST(Races, NameTheViewBothLinesAndTheFix) {
   KBUDGET_EXPECT(counts, hazards() == 1, hazards().races().named("flags") == 1, hazards().stale() == 0);
   const std::string text = hazard_text(counts);
   EXPECT_HAS(text, "race on \"flags\": host code reads it at " + read);
-  EXPECT_HAS(text, "while kernel \"set\" from " + launch + " may still write it; fence that instance between them");
+  EXPECT_HAS(text, "while kernel \"set\" may still write it at " + write + " (launched at " + launch +
+                       "); fence that instance between them");
+}
+
+struct Halves {
+  DeviceView first;
+  DeviceView second;
+
+  static KOKKOS_INLINE_FUNCTION void store(double& to) { to = 1; }
+  static constexpr int line_of_store = __LINE__ - 1;
+  [[gnu::noinline]] static KOKKOS_FUNCTION double load(const double& from) { return from; }
+  static constexpr int line_of_load = __LINE__ - 1;
+  KOKKOS_FUNCTION void operator()(int i) const {
+    first(i) = load(second(i));
+    if (i == length - 1) store(second(i));
+  }
+};
+
+TEST(Races, NameTheAccessesOfBothKernelsThroughFunctorsAndHelpers) {
+  const DeviceView data("data", length);
+  const Halves earlier{DeviceView("a", length), data};
+  const Halves later{DeviceView("b", length), data};
+  const Gpu other = new_instance();
+  std::string first;
+  std::string second;
+  const Counts counts = run([&] {
+    AT(first, Kokkos::parallel_for("one", Range(other, 0, length), earlier));
+    AT(second, Kokkos::parallel_for("two", length, later));
+  });
+  const std::string text = hazard_text(counts);
+  EXPECT_HAS(text, "\"two\" reads it at " + at_line(__FILE__, Halves::line_of_load) + " (launched at " + second);
+  EXPECT_HAS(text, "still write it at " + at_line(__FILE__, Halves::line_of_store) + " (launched at " + first);
 }
 
 TEST(Races, AreNotTheHeadersOfEmptyViews) {
@@ -89,27 +120,6 @@ TEST(Races, AreNotReadersHalvesAlternateElementsOrAHeldView) {
               Kokkos::parallel_for(length, KOKKOS_LAMBDA(int i) { out(i) = i < 0 ? data(i) : 0; });
             }),
             0);
-}
-
-TEST(Races, AreNotAtomicUpdatesOrASharedRandomPool) {
-  const DeviceView sums("sums", length);
-  const Kokkos::Random_XorShift64_Pool<> pool(1);
-  const auto add = KOKKOS_LAMBDA(int i) {
-    auto generator = pool.get_state();
-    Kokkos::atomic_add(&sums(i % 4), generator.drand());
-    pool.free_state(generator);
-  };
-  const Gpu other = new_instance();
-  const auto add_on_both = [&] {
-    Kokkos::parallel_for(length, add);
-    Kokkos::parallel_for(Range(other, 0, length), add);
-  };
-  EXPECT_EQ(hazards_in(add_on_both), 0);
-  EXPECT_EQ(hazards_in([&] {
-              add_on_both();
-              read_on_gpu(sums);
-            }),
-            1);
 }
 
 TEST(Races, IncludeTheSourceOfAnUploadThatIsFreedOrWrittenAgain) {
@@ -182,8 +192,8 @@ TEST(Races, AreCountedInTheirRegionAndStep) {
   EXPECT_HAS(miss(check(counts, hazards().per("step") == 0)), "race on \"data\"");
 }
 
-TEST(Races, AreStillFoundOnceOnlyASampleIsObserved) {
-  constexpr int large = 1 << 19;
+TEST(Races, AreFoundInTheOneStepThatLacksItsFence) {
+  constexpr int large = 1 << 16;
   const DeviceView data("data", large);
   const PinnedView out("out", large);
   const Gpu other = new_instance();
@@ -199,8 +209,8 @@ TEST(Races, AreStillFoundOnceOnlyASampleIsObserved) {
   KBUDGET_EXPECT(counts, hazards() == 1, copies().wasted() == 0);
 }
 
-TEST(Races, AreCountedInEachStepThoughASampleWouldMissThem) {
-  constexpr int large = 1 << 20;
+TEST(Races, AreCountedInEachStep) {
+  constexpr int large = 1 << 16;
   const PinnedView data("data", large);
   EXPECT_EQ(hazards_in([&] {
               for (int step = 0; step < 8; ++step) {

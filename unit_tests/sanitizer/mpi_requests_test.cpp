@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "mpi/freed_requests.hpp"
-#include "simulated_gpu/tracking/mpi_programs.hpp"
+#include "sanitizer/mpi_programs.hpp"
 
 namespace programs {
 namespace {

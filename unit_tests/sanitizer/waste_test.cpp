@@ -4,9 +4,9 @@
 #include <fstream>
 #include <vector>
 
-#include "simulated_gpu/tracking/page_probe.hpp"
-#include "simulated_gpu/tracking/prebuilt_library.hpp"
-#include "simulated_gpu/tracking/programs.hpp"
+#include "sanitizer/instrumentation/page_probe.hpp"
+#include "sanitizer/prebuilt_library.hpp"
+#include "sanitizer/programs.hpp"
 #include "support/folder.hpp"
 
 namespace programs {

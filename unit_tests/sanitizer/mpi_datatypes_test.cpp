@@ -1,7 +1,7 @@
 #include <array>
 #include <vector>
 
-#include "simulated_gpu/tracking/mpi_programs.hpp"
+#include "sanitizer/mpi_programs.hpp"
 
 namespace programs {
 namespace {

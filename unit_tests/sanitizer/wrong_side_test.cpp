@@ -1,8 +1,9 @@
+#include <array>
 #include <cstring>
 #include <memory>
 #include <vector>
 
-#include "simulated_gpu/tracking/programs.hpp"
+#include "sanitizer/programs.hpp"
 
 namespace programs {
 namespace {
@@ -34,6 +35,7 @@ struct Model {
   double scale = 2;
 
   [[nodiscard]] KOKKOS_FUNCTION double scaled(int i) const { return scale * i; }
+  static constexpr int line_of_scaled = __LINE__ - 1;
   // NOLINTNEXTLINE(readability-convert-member-functions-to-static)
   [[nodiscard]] KOKKOS_FUNCTION double plain(int i) const { return i; }
 
@@ -54,7 +56,7 @@ TEST(WrongSide, IsAKernelThatFollowsThisToAHostObject) {
   for (const Model* model : {&on_stack, static_cast<const Model*>(on_heap.get())}) {
     const Counts counts = run([&] { model->follow_this(); });
     KBUDGET_EXPECT(counts, hazards() == 1, hazards().wrong_side() == 1);
-    EXPECT_HAS(hazard_text(counts), "kernel \"advance\" reads it at wrong_side_test.cpp");
+    EXPECT_HAS(hazard_text(counts), "kernel \"advance\" reads it at " + at_line(__FILE__, Model::line_of_scaled));
     EXPECT_EQ(hazards_in([&] { model->copy_this(); }), 0);
     EXPECT_EQ(hazards_in([&] { model->only_hold_this(); }), 0);
   }
@@ -67,6 +69,30 @@ TEST(WrongSide, IsAKernelThatUsesAHostViewOrVector) {
   KBUDGET_EXPECT(run([&] { read_on_gpu(older); }), hazards() == 1, hazards().wrong_side().named("older") == 1);
   std::vector<double> values(length);
   EXPECT_EQ(hazards_in([&] { write_on_gpu(DeviceView(values.data(), length)); }), 1);
+}
+
+double host_parameter = 1;
+constexpr std::array<double, 2> constant_table{1, 2};
+
+TEST(WrongSide, IsAKernelThatReachesHostMemoryInAnyWay) {
+  const DeviceView out("out", length);
+  const auto hazards_of = [&](const auto& read) {
+    return run(
+        [&] { Kokkos::parallel_for(length, KOKKOS_LAMBDA(int i) { out(i) = read(i); }); })[hazards().wrong_side()];
+  };
+  host_parameter += 1;
+  EXPECT_EQ(hazards_of([](int /*i*/) { return host_parameter; }), 1);
+  EXPECT_EQ(hazards_of([](int i) { return constant_table[static_cast<std::size_t>(i % 2)]; }), 0);
+
+  const std::vector<double> table(100'000);
+  EXPECT_EQ(hazards_of([first = table.data()](int i) { return first[50'000 + i]; }), 1);
+  struct Table {
+    const double* values;
+  };
+  const Kokkos::View<Table*, Kokkos::SharedSpace> tables("tables", 1);
+  Kokkos::fence();
+  tables(0).values = table.data();
+  EXPECT_EQ(hazards_of([=](int i) { return tables(0).values[i]; }), 1);
 }
 
 TEST(WrongSide, IsNotAHeldViewSharedMemoryConstantsOrScratch) {
