@@ -77,6 +77,8 @@ void add_row(Columns& columns, const ExplainedRow& row, const RowList& list, boo
 
 std::string describe(const Explanation& explanation, const Query& query) {
   constexpr std::size_t widest = 200;
+  // A hazard has lines in the middle of its words, where text is shortened.
+  constexpr std::size_t widest_with_hazards = 360;
   const bool shows_size = query.measure() == Measure::count && !query.has(FilterKind::per);
   std::string out;
   for (const RowList& list : explanation.lists) {
@@ -84,7 +86,9 @@ std::string describe(const Explanation& explanation, const Query& query) {
     Columns columns("rllrl");
     for (const ExplainedRow& row : list.rows) add_row(columns, row, list, shows_size);
     if (list.unlisted > 0) columns.add_note("... and " + count_of(list.unlisted, "more row"));
-    out += columns.text(2, widest);
+    const bool has_hazards = std::any_of(list.rows.begin(), list.rows.end(),
+                                         [](const ExplainedRow& it) { return static_cast<bool>(it.action.hazard); });
+    out += columns.text(2, has_hazards ? widest_with_hazards : widest);
   }
   return explanation.has_other_visits ? out + "  ... and visits with other counts\n" : out;
 }

@@ -2,8 +2,8 @@
 add_compile_options(-O2)
 
 add_library(kbudget_sanitizer OBJECT
-  shadow/access_cells.cpp shadow/byte_map.cpp shadow/dual_views.cpp shadow/memory_values.cpp shadow/page_pattern.cpp
-  shadow/places.cpp shadow/unfinished_work.cpp
+  shadow/access_cells.cpp shadow/byte_map.cpp shadow/dual_views.cpp shadow/huge_pages.cpp shadow/memory_values.cpp
+  shadow/page_pattern.cpp shadow/places.cpp shadow/unfinished_work.cpp
   checks/races.cpp checks/repeated_copies.cpp checks/stale.cpp checks/unread_writes.cpp checks/wasted_writes.cpp
   checks/wrong_side.cpp
   instrumentation/access_recorder.cpp instrumentation/current_stack.cpp instrumentation/host_accesses.cpp

@@ -93,11 +93,11 @@ void end_write() {
 }
 
 void enter_mpi() {
-  if (mpi_depth++ == 0) skipped_before_mpi = std::exchange(thread_state.skipped_bytes, ThreadState::all_bytes);
+  if (mpi_depth++ == 0) skipped_before_mpi = thread_state.set_skipped_bytes(ThreadState::all_bytes);
 }
 
 void leave_mpi() {
-  if (--mpi_depth == 0) thread_state.skipped_bytes = skipped_before_mpi;
+  if (--mpi_depth == 0) thread_state.set_skipped_bytes(skipped_before_mpi);
 }
 
 void use_mpi_buffers(const char* call, const KbudgetMpiBuffer* buffers, std::size_t count, std::uint64_t request) {

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "sanitizer/operations.hpp"
+#include "sanitizer/shadow/huge_pages.hpp"
 #include "sanitizer/shadow/range_map.hpp"
 #include "simulated_gpu/streams.hpp"
 #include "simulated_gpu/tools.hpp"
@@ -73,6 +74,7 @@ void* allocate(MemoryKind kind, const char* label, std::size_t bytes, std::size_
   const sanitizer::Unobserved unobserved;
   void* memory = nullptr;
   if (posix_memalign(&memory, 256, bytes) != 0) return nullptr;
+  prefer_huge_pages(ByteRange::at(memory, bytes));
   add_block({ByteRange::at(memory, bytes), kind, label}, header_bytes);
   return memory;
 }

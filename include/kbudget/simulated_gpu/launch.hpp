@@ -76,6 +76,27 @@ template <class Kernel>
   std::launder(reinterpret_cast<const Kernel*>(bytes))->launch({bytes, sizeof(Kernel)});
 }
 
+/// Calls the `Work` at `context`. As on a GPU, all that can be is inlined, so its variables stay in registers.
+template <class Work>
+[[gnu::flatten]] void call_inlined(const void* context, int rank) {
+  (*static_cast<const Work*>(context))(rank);
+}
+
+/// A functor's bytes as a local variable. Unless its address escapes, the compiler puts no hook on a load of a field.
+template <class Functor>
+class LocalCopy {
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION explicit LocalCopy(const Functor& functor)
+      : bytes_(*reinterpret_cast<const Bytes*>(std::addressof(functor))) {}
+  KOKKOS_FORCEINLINE_FUNCTION const Functor& operator*() const { return *reinterpret_cast<const Functor*>(&bytes_); }
+
+ private:
+  struct [[gnu::may_alias]] Bytes {
+    alignas(Functor) std::byte all[sizeof(Functor)];  // NOLINT(modernize-avoid-c-arrays)
+  };
+  Bytes bytes_;
+};
+
 /// A kernel on an instance, from construction to destruction.
 class Launch {
  public:
@@ -93,8 +114,7 @@ class Launch {
   template <class Work>
   static void run(int count, const Work& work) {
     const auto run_one = [&](int rank) { work(Worker{rank, count}); };
-    run_workers(
-        count, [](const void* context, int rank) { (*static_cast<decltype(&run_one)>(context))(rank); }, &run_one);
+    run_workers(count, call_inlined<decltype(run_one)>, &run_one);
   }
 
   static void store_result(void* to, const void* value, std::size_t bytes) {

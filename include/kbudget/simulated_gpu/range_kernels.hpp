@@ -37,9 +37,10 @@ struct Indices<Kokkos::RangePolicy<Properties...>> {
   template <class Functor, class... Extra>
   KOKKOS_FORCEINLINE_FUNCTION static void visit(const Policy& /*policy*/, Iterations some, const Functor& functor,
                                                 Extra&&... extra) {
+    const LocalCopy<Functor> own(functor);
     using Index = typename Policy::member_type;
     const auto end = static_cast<Index>(some.end);
-    for (auto i = static_cast<Index>(some.begin); i < end; ++i) call<Policy>(functor, Index(i), extra...);
+    for (auto i = static_cast<Index>(some.begin); i < end; ++i) call<Policy>(*own, Index(i), extra...);
   }
 };
 
@@ -61,7 +62,7 @@ struct Indices<Kokkos::MDRangePolicy<Properties...>> {
   template <class Functor, class... Extra>
   KOKKOS_FORCEINLINE_FUNCTION static void visit(const Policy& policy, Iterations some, const Functor& functor,
                                                 Extra&&... extra) {
-    visit_rows(std::make_integer_sequence<int, rank>(), policy, some, functor, extra...);
+    visit_rows(std::make_integer_sequence<int, rank>(), policy, some, *LocalCopy<Functor>(functor), extra...);
   }
 
  private:

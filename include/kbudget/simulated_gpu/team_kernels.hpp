@@ -71,8 +71,7 @@ class League {
     }
     for (int team = begin; team < end; ++team) {
       const auto thread = [&](int rank) { body(TeamMember(scratch, team, size_, rank, team_size_)); };
-      driver::run_team(
-          team_size_, [](const void* context, int rank) { (*static_cast<decltype(&thread)>(context))(rank); }, &thread);
+      driver::run_team(team_size_, call_inlined<decltype(thread)>, &thread);
     }
   }
 

@@ -18,13 +18,16 @@ SiteNumber AccessRecorder::find_site(const void* caller, std::uint64_t key, Guar
       sites_.push_back({is_last ? std::make_shared<const CallStack>(std::vector<std::uint64_t>()) : stack, guard});
     number = static_cast<SiteNumber>((sites_.size() - 1) | (guard == no_guard ? unguarded : 0U));
   }
-  recent_[key % recent_.size()] = (key << 16U) | number;
   return number;
 }
 
 void AccessRecorder::add(ByteRange range, Access access, const void* caller, std::uint64_t key, Guard guard) {
-  const SiteNumber recent = recent_site(key);
-  cells_.add(range, access, recent != 0 ? recent : find_site(caller, key, guard));
+  const std::size_t slot = slot_of(key);
+  if (const std::uint64_t stored = guard == no_guard ? key : ~key; recent_keys_[slot] != stored) {
+    recent_sites_[slot] = find_site(caller, key, guard);
+    recent_keys_[slot] = stored;
+  }
+  cells_.add(range, access, recent_sites_[slot]);
 }
 
 Footprint AccessRecorder::take(Places& places, PlaceId launch) {
@@ -39,7 +42,7 @@ Footprint AccessRecorder::take(Places& places, PlaceId launch) {
     return found.place;
   });
   if (sites_.size() > unguarded / 4U) {
-    recent_.fill(0);
+    recent_keys_.fill(0);
     numbers_.clear();
     sites_.resize(1);
   }

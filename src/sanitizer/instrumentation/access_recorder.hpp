@@ -27,9 +27,9 @@ class AccessRecorder {
     if (__builtin_expect(cells == nullptr, 0)) return false;
     for (std::size_t i = 0; i < Bytes / CellBytes; ++i) {
       if (AccessCells::knows(cells[i], access)) continue;
-      const SiteNumber site = recent_site(key());
-      if (__builtin_expect((site & unguarded) == 0, 0)) return false;
-      AccessCells::set(cells[i], access, site);
+      const std::uint64_t own_key = key();
+      if (__builtin_expect(recent_keys_[slot_of(own_key)] != own_key, 0)) return false;
+      AccessCells::set(cells[i], access, recent_sites_[slot_of(own_key)]);
     }
     return true;
   }
@@ -49,16 +49,16 @@ class AccessRecorder {
     PlaceId place = 0;   ///< In that launch.
   };
 
-  /// 0 unless it is at hand.
-  [[gnu::always_inline]] [[nodiscard]] SiteNumber recent_site(std::uint64_t key) const {
-    const std::uint64_t other_bits = recent_[key % recent_.size()] ^ (key << 16U);
-    return other_bits <= 0xFFFF ? static_cast<SiteNumber>(other_bits) : SiteNumber{0};
-  }
+  static constexpr std::size_t recent_count = std::size_t{1} << 16U;
+
+  [[gnu::always_inline]] static std::size_t slot_of(std::uint64_t key) { return key % recent_count; }
   SiteNumber find_site(const void* caller, std::uint64_t key, Guard guard);
   Site& site(SiteNumber number) { return sites_[number % unguarded]; }
 
   AccessCells cells_;
-  std::array<std::uint64_t, std::size_t{1} << 14U> recent_{};  ///< A key, and below it the number of its site.
+  std::array<std::uint64_t, recent_count>
+      recent_keys_{};  ///< Inverted for a guarded site, which `try_add` then misses.
+  std::array<SiteNumber, recent_count> recent_sites_{};
   std::unordered_map<std::uint64_t, SiteNumber> numbers_;
   std::vector<Site> sites_{1};
   std::unordered_map<std::uint64_t, SharedStack> stacks_;  ///< By key. They outlast the numbers, which are few.

@@ -78,7 +78,7 @@ bool missed_a_kernel() { return has_missed_a_kernel; }
 void begin_kernel(std::uint32_t instance, ByteRange closure) {
   if (!is_on() || device().depth++ > 0) return;
   Device& own = device();
-  own.skipped_bytes_before = std::exchange(thread_state.skipped_bytes, ThreadState::all_bytes);
+  own.skipped_bytes_before = thread_state.set_skipped_bytes(ThreadState::all_bytes);
   own.closure = closure;
   // As much stack as CUDA gives a thread, for a team's threads on other stacks to reach.
   own.own_memory = ByteRange{closure.begin - (Address{512} * 1024), closure.end};
@@ -103,7 +103,7 @@ void end_kernel() {
     checker.use({UseKind::kernel, launcher().queue, std::move(footprint), Side::host});
     if (!own.results.empty()) use_results(locked, std::exchange(own.results, {}));
   }
-  thread_state.skipped_bytes = own.skipped_bytes_before;
+  thread_state.set_skipped_bytes(own.skipped_bytes_before);
 }
 
 void run_device_code(void (*work)(const void* context, int rank), const void* context, int rank) {
@@ -112,7 +112,7 @@ void run_device_code(void (*work)(const void* context, int rank), const void* co
     return;
   }
   const AtExit restore([before = thread_state] { thread_state = before; });
-  thread_state = {0, ThreadState::all_bytes, nullptr, {}};
+  thread_state = {0, ThreadState::all_bytes, nullptr, {}, nullptr};
   if (!is_on() || device().depth == 0) {
     work(context, rank);
     return;
@@ -123,7 +123,7 @@ void run_device_code(void (*work)(const void* context, int rank), const void* co
   own.calls.depth = 0;
   own.calls.keys[0] = 0;
   thread_state = {own.closure.begin - near_bytes, near_bytes + own.closure.size(), &own.recorder,
-                  CallContext{0, &own.calls, own.closure.end, no_guard, 0, 0}};
+                  CallContext{0, &own.calls, own.closure.end, no_guard, 0, 0}, &own.recorder};
   work(context, rank);
   own.has_hooks |= own.calls.keys[0] != 0;
 }

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <utility>
 
 #include "sanitizer/instrumentation/watched_pages.hpp"
 #include "sanitizer/shadow/places.hpp"
@@ -38,7 +37,15 @@ struct ThreadState {
   Address skipped_bytes;
   AccessRecorder* kernel;  ///< Not null while the thread runs device code.
   CallContext context;
+  AccessRecorder* recording;  ///< `kernel`, unless all is skipped. The hooks look at it first.
 
+  /// Returns the old number.
+  [[gnu::always_inline]] Address set_skipped_bytes(Address bytes) {
+    const Address before = skipped_bytes;
+    skipped_bytes = bytes;
+    recording = bytes == all_bytes ? nullptr : kernel;
+    return before;
+  }
   [[gnu::always_inline]] [[nodiscard]] bool skips(Address address) const {
     return address - skipped_begin < skipped_bytes;
   }
@@ -54,12 +61,10 @@ extern WatchedPages pages_watched_for_free;
 /// give it the program's instances of standard templates.
 class Unobserved {
  public:
-  [[gnu::always_inline]] Unobserved() : before_(thread_state.skipped_bytes) {
-    thread_state.skipped_bytes = ThreadState::all_bytes;
-  }
+  [[gnu::always_inline]] Unobserved() : before_(thread_state.set_skipped_bytes(ThreadState::all_bytes)) {}
   Unobserved(const Unobserved&) = delete;
   Unobserved& operator=(const Unobserved&) = delete;
-  [[gnu::always_inline]] ~Unobserved() { thread_state.skipped_bytes = before_; }
+  [[gnu::always_inline]] ~Unobserved() { thread_state.set_skipped_bytes(before_); }
 
  private:
   Address before_;

@@ -1,5 +1,7 @@
 #include "sanitizer/instrumentation/unseen_reads.hpp"
 
+#include <tuple>
+
 #include "sanitizer/instrumentation/page_probe.hpp"
 
 namespace kbudget::detail {
@@ -29,6 +31,7 @@ void UnseenReads::watch(ByteRange bytes, Checker& checker) {
     return;
   }
   shared_pages_.add(pages);
+  std::ignore = MemoryPart{view->range, &view->value}.label();  // Reading it later would touch the first page.
   page_probe::arm(pages);
   watches_.insert(pages, bytes);
 }

@@ -12,18 +12,9 @@ SiteNumber site_in(AccessCells::Cell cell, Access access) {
   return static_cast<SiteNumber>(access == Access::read ? cell : cell >> 16U);
 }
 
-// Several sums at once take a fraction of the time of a general hash, and this runs for each page of each launch.
-std::uint64_t hash_of_cells(const std::vector<AccessCells::Cell>& cells) {
-  constexpr std::size_t lanes = 16;
-  std::array<std::uint32_t, lanes> sums{};
-  std::array<std::uint32_t, lanes> sums_of_sums{};
-  for (std::size_t i = 0; i < cells.size(); i += lanes) {
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      sums[lane] += cells[i + lane];
-      sums_of_sums[lane] += sums[lane] ^ (sums_of_sums[lane] >> 3U);
-    }
-  }
-  return std::hash<std::string_view>()({reinterpret_cast<const char*>(sums_of_sums.data()), sizeof(sums_of_sums)});
+template <class Cells>
+std::uint64_t hash_of_cells(const Cells& cells) {
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(cells.data()), cells.size() * sizeof(cells[0])});
 }
 
 }  // namespace
@@ -36,19 +27,30 @@ AccessCells::Cells AccessCells::new_cells(unsigned shift) {
   return cells;
 }
 
+AccessCells::SharedCells& AccessCells::shared_like(Cells& cells) {
+  // Hashing takes far longer than comparing, and a kernel goes through a few arrays in the same way page after page.
+  const auto is_same = [&](const SharedCells* it) { return it != nullptr && it->cells == cells; };
+  auto* recent = std::find_if(recently_shared_.begin(), recently_shared_.end(), is_same);
+  if (recent == recently_shared_.end()) {
+    const std::uint64_t hash = hash_of_cells(cells);
+    const auto [first, last] = shared_.equal_range(hash);
+    auto same = std::find_if(first, last, [&](const auto& entry) { return is_same(&entry.second); });
+    if (same == last) {
+      shared_bytes_ += cells.size() * sizeof(Cell);
+      same = shared_.emplace(hash, SharedCells{std::exchange(cells, {})});
+    }
+    *--recent = &same->second;
+  }
+  std::rotate(recently_shared_.begin(), recent, recent + 1);
+  return *recently_shared_.front();
+}
+
 void AccessCells::share(Address address, Page& page) {
   if (Slot& slot = slots_[address / page_bytes % slot_count]; slot.cells == page.own.data()) slot = {};
-  const std::uint64_t hash = hash_of_cells(page.own);
-  const auto [first, last] = shared_.equal_range(hash);
-  auto same = std::find_if(first, last, [&](const auto& entry) { return entry.second.cells == page.own; });
-  if (same == last) {
-    shared_bytes_ += page.own.size() * sizeof(Cell);
-    same = shared_.emplace(hash, SharedCells{std::move(page.own)});
-  } else if (spare_[page.shift].size() < 4 * least_own_pages) {
+  page.shared = &shared_like(page.own);
+  if (!page.own.empty() && spare_[page.shift].size() < 4 * least_own_pages)
     spare_[page.shift].push_back(std::move(page.own));
-  }
   page.own = Cells();
-  page.shared = &same->second;
 }
 
 void AccessCells::open(Address address, unsigned shift) {
@@ -69,7 +71,7 @@ void AccessCells::open(Address address, unsigned shift) {
     share(own_pages_.front(), pages_.at(own_pages_.front()));
     own_pages_.pop_front();
   }
-  slots_[address / page_bytes % slot_count] = {tag_of(address, std::size_t{1} << page.shift), page.own.data()};
+  slots_[address / page_bytes % slot_count] = {tag_of(address, page.shift), page.own.data()};
 }
 
 void AccessCells::add(ByteRange range, Access access, SiteNumber site) {
@@ -78,8 +80,8 @@ void AccessCells::add(ByteRange range, Access access, SiteNumber site) {
     const ByteRange part = range.within(page);
     const auto widest = static_cast<unsigned>(__builtin_ctzll(part.begin | part.end | 8U));
     const Slot& slot = slots_[page.begin / page_bytes % slot_count];
-    const auto shift_at_hand = [&] { return static_cast<unsigned>(__builtin_ctzll(slot.tag)) - 5; };
-    if (slot.cells == nullptr || !page.contains(slot.tag) || shift_at_hand() > widest) open(page.begin, widest);
+    const auto shift_at_hand = [&] { return (slot.tag - tag_of(page.begin, 0)) / page_bytes; };
+    if (shift_at_hand() > widest) open(page.begin, widest);
     Cell* const first = slot.cells + (part.begin % page_bytes >> shift_at_hand());
     std::for_each_n(first, part.size() >> shift_at_hand(), [&](Cell& cell) {
       const SiteNumber old = site_in(cell, access);
@@ -141,6 +143,7 @@ Footprint AccessCells::take(const std::function<ShadowValue(SiteNumber)>& value_
   pages_.clear();
   if (!keeps_shared) {
     shared_.clear();
+    recently_shared_ = {};
     shared_bytes_ = 0;
   }
   return footprint;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -9,6 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "sanitizer/shadow/huge_pages.hpp"
 #include "sanitizer/shadow/use.hpp"
 
 namespace kbudget::detail {
@@ -44,8 +46,12 @@ class AccessCells {
   template <std::size_t CellBytes, std::size_t Bytes = CellBytes>
   [[gnu::always_inline]] Cell* find(Address address) {
     const Slot& slot = slots_[address / page_bytes % slot_count];
-    if (slot.tag != tag_of(address & ~(page_bytes - Bytes), CellBytes)) return nullptr;
-    Cell* const cell = slot.cells + (address % page_bytes / CellBytes);
+    const Address offset = tag_of(address, __builtin_ctzll(CellBytes)) - slot.tag;
+    if (__builtin_expect((offset & ~(page_bytes - Bytes)) != 0, 0)) return nullptr;
+    // Unlike an index, this takes one shift.
+    auto* const cell = reinterpret_cast<Cell*>(reinterpret_cast<char*>(slot.cells) +
+                                               (offset / std::max(CellBytes / sizeof(Cell), std::size_t{1}) *
+                                                std::max(sizeof(Cell) / CellBytes, std::size_t{1})));
     if (cell == nullptr) __builtin_unreachable();
     return cell;
   }
@@ -58,7 +64,7 @@ class AccessCells {
   Footprint take(const std::function<ShadowValue(SiteNumber)>& value_of);
 
  private:
-  using Cells = std::vector<Cell>;
+  using Cells = std::vector<Cell, HugePageAllocator<Cell>>;
 
   /// What some pages look like. It outlasts a launch, since the next is likely to look the same.
   struct SharedCells {
@@ -77,18 +83,20 @@ class AccessCells {
   };
 
   static constexpr std::size_t slot_count = std::size_t{1} << 16U;
-  static constexpr std::size_t least_own_pages = 128;
+  static constexpr std::size_t least_own_pages = 64;
 
   static constexpr Cell in_half(SiteNumber site, Access access) {
     return access == Access::read ? site : Cell{site} << 16U;
   }
   static constexpr Cell in_both(SiteNumber site) { return in_half(site, Access::read) | in_half(site, Access::write); }
-  // The lowest bits are left for those of a misaligned address.
-  static constexpr Address tag_of(Address page, std::size_t cell_bytes) { return page | (cell_bytes << 5U); }
+  // No other page of the slot lies that near, so one subtraction checks the page, the width and the alignment.
+  static constexpr Address tag_of(Address page, unsigned shift) { return page + ((shift + 1) * page_bytes); }
 
   Cells new_cells(unsigned shift);
   /// Gives the page cells of its own that are at most this wide, and puts it at hand.
   void open(Address page, unsigned shift);
+  /// It may take `cells`.
+  SharedCells& shared_like(Cells& cells);
   void share(Address address, Page& page);
 
   std::array<Slot, slot_count> slots_{};
@@ -96,6 +104,7 @@ class AccessCells {
   std::deque<Address> own_pages_;  ///< The oldest first.
   std::size_t most_own_pages_ = least_own_pages;
   std::unordered_multimap<std::uint64_t, SharedCells> shared_;  ///< By a hash.
+  std::array<SharedCells*, 32> recently_shared_{};              ///< The latest first.
   std::size_t shared_bytes_ = 0;
   std::array<std::vector<Cells>, 4> spare_;  ///< By shift.
   HaveOneGuard have_one_guard_;

@@ -14,7 +14,7 @@ namespace kbudget::detail {
 enum class Side : std::uint8_t { host, device, both };
 
 struct Allocation {
-  std::string label;
+  mutable std::string label;
   std::string space;
   Side side = Side::host;
   std::size_t header_bytes = 0;  ///< Kokkos' own, which lie before it.
@@ -31,13 +31,15 @@ struct MemoryPart {
 
   [[nodiscard]] Side side() const { return allocation != nullptr ? allocation->side : Side::host; }
 
-  /// A host View is noticed before it has a label, so that is read from its header.
+  /// A host View is noticed before it has a label, so that is read from its header when it is first asked for.
   [[nodiscard]] std::string label() const {
     if (allocation == nullptr) return "";
-    if (side() != Side::host || allocation->header_bytes == 0) return allocation->label;
-    const ByteRange field{range.begin - allocation->header_bytes + sizeof(void*), range.begin};
-    const auto* const text = static_cast<const char*>(field.data());
-    return {text, strnlen(text, field.size())};
+    if (side() == Side::host && allocation->header_bytes != 0 && allocation->label.empty()) {
+      const ByteRange field{range.begin - allocation->header_bytes + sizeof(void*), range.begin};
+      const auto* const text = static_cast<const char*>(field.data());
+      allocation->label.assign(text, strnlen(text, field.size()));
+    }
+    return allocation->label;
   }
 };
 

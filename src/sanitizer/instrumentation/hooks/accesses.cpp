@@ -34,14 +34,13 @@ struct KeyOfCaller {
 template <std::size_t Bytes, Access How>
 [[gnu::always_inline]] inline void observe(const void* first) {
   const auto address = reinterpret_cast<Address>(first);
-  if (thread_state.skips(address)) return;
   if constexpr (Bytes > 8) {
     observe<Bytes / 2, How>(first);
     observe<Bytes / 2, How>(static_cast<const char*>(first) + (Bytes / 2));
-  } else if (AccessRecorder* const kernel = thread_state.kernel; __builtin_expect(kernel != nullptr, 1)) {
-    if (!kernel->try_add<Bytes, Bytes>(address, How, KeyOfCaller()))
+  } else if (AccessRecorder* const kernel = thread_state.recording; __builtin_expect(kernel != nullptr, 1)) {
+    if (!kernel->try_add<Bytes, Bytes>(address, How, KeyOfCaller()) && !thread_state.skips(address))
       observe_less_usual<Bytes, How>(address, KBUDGET_CALLER);
-  } else if (pages_watched_for_access.has(address)) {
+  } else if (pages_watched_for_access.has(address) && !thread_state.skips_all()) {
     observe_host_access({address, address + Bytes}, How, KBUDGET_CALLER);
   }
 }

@@ -103,13 +103,11 @@ std::uintptr_t kbudget_begin_atomic(const volatile void* first, std::size_t byte
                                     kbudget::detail::gpu::AtomicOperation operation) noexcept {
   namespace own = kbudget::detail::sanitizer;
   own::observe_atomic(first, bytes, operation);
-  const std::uintptr_t before = own::thread_state.skipped_bytes;
-  own::thread_state.skipped_bytes = own::ThreadState::all_bytes;
-  return before;
+  return own::thread_state.set_skipped_bytes(own::ThreadState::all_bytes);
 }
 
 void kbudget_end_atomic(std::uintptr_t begun) noexcept {
-  kbudget::detail::sanitizer::thread_state.skipped_bytes = begun;
+  kbudget::detail::sanitizer::thread_state.set_skipped_bytes(begun);
 }
 
 // NOLINTEND(readability-non-const-parameter)
