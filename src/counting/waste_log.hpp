@@ -12,7 +12,7 @@
 
 namespace kbudget::detail {
 
-/// Asks the tracker about one thread's copies, fills and initializations, and moves the wasted ones to rows of their
+/// Asks the sanitizer about one thread's copies, fills and initializations, and moves the wasted ones to rows of their
 /// own.
 class WasteLog {
  public:
@@ -45,7 +45,7 @@ class WasteLog {
   static void answer(void* ticket, Waste waste);
 
   NodeTree& tree_;
-  std::shared_ptr<Answers> answers_;  ///< The tracker may answer after this log is gone.
+  std::shared_ptr<Answers> answers_;  ///< The sanitizer may answer after this log is gone.
   std::weak_ptr<Write> latest_;
   std::map<std::pair<const Node*, Waste>, Node*> wasted_nodes_;
 };

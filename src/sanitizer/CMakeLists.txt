@@ -31,14 +31,16 @@ kbudget_component(memory_hooks kbudget_memory_hooks)
 
 # The simulated GPU, and a call to the hooks at each access. The flags are for compiling only: linking with them would
 # bring in the real sanitizers.
-set(GNU_flags -U__SANITIZE_THREAD__ -fno-lto -Wno-tsan -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset
-    -fno-builtin-memcmp -includekbudget/simulated_gpu/wrapping/block_operations.h)
+# -fipa-sra would move a function's loads to the line of its caller.
+set(GNU_flags -U__SANITIZE_THREAD__ -fno-lto -fno-ipa-sra -Wno-tsan -fno-builtin-memcpy -fno-builtin-memmove
+    -fno-builtin-memset -fno-builtin-memcmp -includekbudget/simulated_gpu/wrapping/block_operations.h)
 # Clang's ThreadSanitizer leaves out vectors and `long double`, so AddressSanitizer's hooks are used for all but atomics.
-# A vectorized loop may also load the gaps between the elements that it needs.
+# A vectorized loop may also load the gaps between the elements that it needs, and a hoisted load loses its line.
 set(Clang_own_flags -fsanitize=kernel-address -finstrument-functions-after-inlining)
 set(LLVM_flags -tsan-instrument-memory-accesses=0 -tsan-instrument-memintrinsics=0 -tsan-instrument-func-entry-exit=0
     -asan-instrumentation-with-call-threshold=0 -asan-instrument-atomics=0 -asan-opt=0 -asan-use-stack-safety=0
-    -asan-stack=0 -asan-instrument-dynamic-allocas=0 -asan-globals=0 -force-vector-width=1 -slp-threshold=1000000)
+    -asan-stack=0 -asan-instrument-dynamic-allocas=0 -asan-globals=0 -force-vector-width=1 -slp-threshold=1000000
+    -licm-mssa-optimization-cap=0)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
   target_compile_options(kbudget_memory_hooks PRIVATE -mcx16)
 endif()

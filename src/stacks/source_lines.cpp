@@ -134,7 +134,8 @@ BlamedLine line_of(const CallStack& stack, const std::vector<Module>& loaded, co
         passed_over.clear();
         kokkos_call = frame.function;
       }
-      if (is_plumbing(frame)) continue;
+      // Clang gives line 0 to an instruction that it has merged or moved.
+      if (is_plumbing(frame) || (!frame.file.empty() && frame.line == 0)) continue;
       is_in_framework =
           is_test_framework(frame) && std::any_of(passed_over.begin(), passed_over.end(), is_unplaced_user);
       if (is_in_framework) break;

@@ -4,6 +4,21 @@
 #include "sanitizer/programs.hpp"
 
 namespace programs {
+
+struct Halves {
+  DeviceView first;
+  DeviceView second;
+
+  static KOKKOS_INLINE_FUNCTION void store(double& to) { to = 1; }
+  static constexpr int line_of_store = __LINE__ - 1;
+  [[gnu::noinline]] static KOKKOS_FUNCTION double load(const double& from) { return from; }
+  static constexpr int line_of_load = __LINE__ - 1;
+  KOKKOS_FUNCTION void operator()(int i) const {
+    first(i) = load(second(i));
+    if (i == length - 1) store(second(i));
+  }
+};
+
 namespace {
 
 using namespace kbudget;
@@ -25,20 +40,6 @@ TEST(Races, NameTheViewBothLinesAndTheFix) {
   EXPECT_HAS(text, "while kernel \"set\" may still write it at " + write + " (launched at " + launch +
                        "); fence that instance between them");
 }
-
-struct Halves {
-  DeviceView first;
-  DeviceView second;
-
-  static KOKKOS_INLINE_FUNCTION void store(double& to) { to = 1; }
-  static constexpr int line_of_store = __LINE__ - 1;
-  [[gnu::noinline]] static KOKKOS_FUNCTION double load(const double& from) { return from; }
-  static constexpr int line_of_load = __LINE__ - 1;
-  KOKKOS_FUNCTION void operator()(int i) const {
-    first(i) = load(second(i));
-    if (i == length - 1) store(second(i));
-  }
-};
 
 TEST(Races, NameTheAccessesOfBothKernelsThroughFunctorsAndHelpers) {
   const DeviceView data("data", length);

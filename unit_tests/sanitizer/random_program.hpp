@@ -33,6 +33,7 @@ void compare_on_random_program(Machine& machine, unsigned seed, std::map<HazardK
 
   Model model(Machine::has_small_arrays);
   const std::size_t instances = seed % 2 == 0 ? 3 : instance_count;
+  std::vector<bool> is_judged_by_pages;
   for (std::uint32_t step = 1; step <= 60; ++step) {
     const int instance = 1 + static_cast<int>(pick(instances));
     const std::size_t length = pick(2) == 0 ? array_cells : array_cells / 2;
@@ -67,7 +68,16 @@ void compare_on_random_program(Machine& machine, unsigned seed, std::map<HazardK
     }
     const Model::Hazards expected = model.run(operation, machine.memory());
     ASSERT_EQ(machine.run(operation, step), expected) << "seed " << seed << ", step " << step;
-    ASSERT_EQ(machine.wasted(), model.wasted()) << "seed " << seed << ", step " << step;
+    if (operation.kind == UseKind::copy || operation.kind == UseKind::fill) {
+      const Array target = array_of(*operation.writes.begin());
+      is_judged_by_pages.push_back(!Machine::has_small_arrays && (target == host || target == dual_host));
+    }
+    // A host View's pages count as read when their neighbours are, which may hide waste but never invents it.
+    std::set<int> found = machine.wasted();
+    for (const int number : model.wasted()) {
+      if (is_judged_by_pages[static_cast<std::size_t>(number)]) found.insert(number);
+    }
+    ASSERT_EQ(found, model.wasted()) << "seed " << seed << ", step " << step;
     for (const auto& hazard : expected) ++seen[hazard.second];
   }
   wasted += model.wasted().size();

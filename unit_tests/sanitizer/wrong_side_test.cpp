@@ -6,6 +6,27 @@
 #include "sanitizer/programs.hpp"
 
 namespace programs {
+
+struct Model {
+  DeviceView field{"field", length};
+  double scale = 2;
+
+  [[nodiscard]] KOKKOS_FUNCTION double scaled(int i) const { return scale * i; }
+  static constexpr int line_of_scaled = __LINE__ - 1;
+  // NOLINTNEXTLINE(readability-convert-member-functions-to-static)
+  [[nodiscard]] KOKKOS_FUNCTION double plain(int i) const { return i; }
+
+  void follow_this() const {
+    Kokkos::parallel_for("advance", length, [this, out = field](int i) { out(i) = scaled(i); });
+  }
+  void only_hold_this() const {
+    Kokkos::parallel_reduce(length, [this](int i, double& sum) { sum += this->plain(i); }, Kokkos::subview(field, 0));
+  }
+  void copy_this() const {
+    Kokkos::parallel_for("advance", length, KOKKOS_CLASS_LAMBDA(int i) { field(i) = scaled(i); });
+  }
+};
+
 namespace {
 
 using namespace kbudget;
@@ -29,26 +50,6 @@ TEST(WrongSide, IsADevicePointerInTheCLibraryOrInAHostKernel) {
             }),
             1);
 }
-
-struct Model {
-  DeviceView field{"field", length};
-  double scale = 2;
-
-  [[nodiscard]] KOKKOS_FUNCTION double scaled(int i) const { return scale * i; }
-  static constexpr int line_of_scaled = __LINE__ - 1;
-  // NOLINTNEXTLINE(readability-convert-member-functions-to-static)
-  [[nodiscard]] KOKKOS_FUNCTION double plain(int i) const { return i; }
-
-  void follow_this() const {
-    Kokkos::parallel_for("advance", length, [this, out = field](int i) { out(i) = scaled(i); });
-  }
-  void only_hold_this() const {
-    Kokkos::parallel_reduce(length, [this](int i, double& sum) { sum += this->plain(i); }, Kokkos::subview(field, 0));
-  }
-  void copy_this() const {
-    Kokkos::parallel_for("advance", length, KOKKOS_CLASS_LAMBDA(int i) { field(i) = scaled(i); });
-  }
-};
 
 TEST(WrongSide, IsAKernelThatFollowsThisToAHostObject) {
   const Model on_stack;

@@ -143,6 +143,10 @@ void run_library_kernel(driver::StreamId stream, const char* label, const Work& 
 /// Calls a functor, with the policy's work tag if it has one.
 template <class Policy, class Functor, class... Arguments>
 KOKKOS_FORCEINLINE_FUNCTION void call(const Functor& functor, Arguments&&... arguments) {
+#ifdef KBUDGET_TRACK_MEMORY
+  // No access may move out of its iteration, or stand for that of another.
+  __asm__ __volatile__("" ::: "memory");
+#endif
   if constexpr (std::is_void_v<typename Policy::work_tag>) {
     functor(std::forward<Arguments>(arguments)...);
   } else {

@@ -1,7 +1,6 @@
 #include "sanitizer/shadow/access_cells.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <string_view>
 #include <utility>
 
@@ -18,14 +17,6 @@ std::uint64_t hash_of_cells(const Cells& cells) {
 }
 
 }  // namespace
-
-AccessCells::Cells AccessCells::new_cells(unsigned shift) {
-  if (spare_[shift].empty()) return Cells(page_bytes >> shift);
-  Cells cells = std::move(spare_[shift].back());
-  spare_[shift].pop_back();
-  std::memset(cells.data(), 0, cells.size() * sizeof(Cell));
-  return cells;
-}
 
 AccessCells::SharedCells& AccessCells::shared_like(Cells& cells) {
   // Hashing takes far longer than comparing, and a kernel goes through a few arrays in the same way page after page.
@@ -48,8 +39,6 @@ AccessCells::SharedCells& AccessCells::shared_like(Cells& cells) {
 void AccessCells::share(Address address, Page& page) {
   if (Slot& slot = slots_[address / page_bytes % slot_count]; slot.cells == page.own.data()) slot = {};
   page.shared = &shared_like(page.own);
-  if (!page.own.empty() && spare_[page.shift].size() < 4 * least_own_pages)
-    spare_[page.shift].push_back(std::move(page.own));
   page.own = Cells();
 }
 
@@ -58,7 +47,7 @@ void AccessCells::open(Address address, unsigned shift) {
   const bool had_own = !page.own.empty();
   if (!had_own || shift < page.shift) {
     shift = std::min(shift, page.shift);
-    Cells cells = new_cells(shift);
+    Cells cells(page_bytes >> shift);
     if (const Cells& old = page.shared != nullptr ? page.shared->cells : page.own; !old.empty()) {
       for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = old[i >> (page.shift - shift)];
     }

@@ -92,7 +92,6 @@ class AccessCells {
   // No other page of the slot lies that near, so one subtraction checks the page, the width and the alignment.
   static constexpr Address tag_of(Address page, unsigned shift) { return page + ((shift + 1) * page_bytes); }
 
-  Cells new_cells(unsigned shift);
   /// Gives the page cells of its own that are at most this wide, and puts it at hand.
   void open(Address page, unsigned shift);
   /// It may take `cells`.
@@ -106,7 +105,6 @@ class AccessCells {
   std::unordered_multimap<std::uint64_t, SharedCells> shared_;  ///< By a hash.
   std::array<SharedCells*, 32> recently_shared_{};              ///< The latest first.
   std::size_t shared_bytes_ = 0;
-  std::array<std::vector<Cells>, 4> spare_;  ///< By shift.
   HaveOneGuard have_one_guard_;
 };
 

@@ -2,28 +2,28 @@
 
 #include <sys/mman.h>
 
-#include <algorithm>
+#include <map>
+#include <mutex>
+#include <new>
+#include <vector>
 
 namespace kbudget::detail {
 namespace {
 
 constexpr std::size_t huge_page_bytes = std::size_t{2} << 20U;
 
-class HugePages : public std::pmr::memory_resource {
-  static std::size_t alignment_for(std::size_t bytes, std::size_t least) {
-    return bytes < huge_page_bytes ? least : std::max(least, huge_page_bytes);
-  }
-
-  void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-    void* const memory = std::pmr::new_delete_resource()->allocate(bytes, alignment_for(bytes, alignment));
-    prefer_huge_pages(ByteRange::at(memory, bytes));
-    return memory;
-  }
-  void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override {
-    std::pmr::new_delete_resource()->deallocate(memory, bytes, alignment_for(bytes, alignment));
-  }
-  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+struct BlockPool {
+  std::mutex mutex;
+  std::map<std::size_t, std::vector<void*>> free_by_size;
+  char* page = nullptr;
+  std::size_t left = 0;
 };
+
+// Never destroyed, like the cells in it.
+BlockPool& block_pool() {
+  static auto* const only = new BlockPool;
+  return *only;
+}
 
 }  // namespace
 
@@ -33,9 +33,27 @@ void prefer_huge_pages(ByteRange range) {
   if (!range.empty()) madvise(const_cast<void*>(range.data()), range.size(), MADV_HUGEPAGE);
 }
 
-std::pmr::memory_resource& huge_page_pool() {
-  static auto* const pool = new std::pmr::synchronized_pool_resource({4096, 16 * page_bytes}, new HugePages);
-  return *pool;
+void* allocate_in_huge_page(std::size_t bytes) {
+  BlockPool& pool = block_pool();
+  const std::scoped_lock lock(pool.mutex);
+  if (std::vector<void*>& free = pool.free_by_size[bytes]; !free.empty()) {
+    void* const block = free.back();
+    free.pop_back();
+    return block;
+  }
+  if (pool.left < bytes) {
+    const bool is_first = pool.page == nullptr;  // A small program needs only a part of it.
+    pool.page = static_cast<char*>(operator new(huge_page_bytes, std::align_val_t{huge_page_bytes}));
+    pool.left = huge_page_bytes;
+    if (!is_first) prefer_huge_pages(ByteRange::at(pool.page, huge_page_bytes));
+  }
+  pool.left -= bytes;
+  return pool.page + pool.left;
+}
+
+void free_in_huge_page(void* block, std::size_t bytes) {
+  const std::scoped_lock lock(block_pool().mutex);
+  block_pool().free_by_size[bytes].push_back(block);
 }
 
 }  // namespace kbudget::detail

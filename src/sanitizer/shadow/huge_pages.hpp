@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <memory_resource>
 
 #include "sanitizer/shadow/byte_range.hpp"
 
@@ -11,17 +10,16 @@ namespace kbudget::detail {
 /// Asks for huge pages for all of `range` that can have them.
 void prefer_huge_pages(ByteRange range);
 
-/// For many blocks of a few sizes. Any thread may use it.
-std::pmr::memory_resource& huge_page_pool();
+/// For many blocks of a few small sizes, which are kept for reuse. Any thread may call them.
+void* allocate_in_huge_page(std::size_t bytes);
+void free_in_huge_page(void* block, std::size_t bytes);
 
 template <class Value>
 struct HugePageAllocator {
   using value_type = Value;
 
-  Value* allocate(std::size_t count) {
-    return static_cast<Value*>(huge_page_pool().allocate(count * sizeof(Value), 64));
-  }
-  void deallocate(Value* first, std::size_t count) { huge_page_pool().deallocate(first, count * sizeof(Value), 64); }
+  Value* allocate(std::size_t count) { return static_cast<Value*>(allocate_in_huge_page(count * sizeof(Value))); }
+  void deallocate(Value* first, std::size_t count) { free_in_huge_page(first, count * sizeof(Value)); }
   bool operator==(HugePageAllocator /*other*/) const { return true; }
   bool operator!=(HugePageAllocator /*other*/) const { return false; }
 };
