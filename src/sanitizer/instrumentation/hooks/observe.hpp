@@ -29,9 +29,10 @@ namespace kbudget::detail::sanitizer {
   }
 }
 
-/// The function that a hook hides, usually the C library's. Null while it is being looked for, which may allocate.
+/// The function that this module's hook hides: the next module's, or the C library's. Null while it is being looked
+/// for, which may allocate.
 template <auto Own>
-auto hidden_by(const char* name) {
+[[gnu::visibility("hidden")]] auto hidden_by(const char* name) {
   static std::atomic<void*> found{nullptr};
   [[gnu::tls_model("initial-exec")]] static __thread volatile bool is_looking = false;
   if (found.load(std::memory_order_relaxed) == nullptr && !is_looking) {
