@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.16)
 project(Kokkos CXX)
 
 set(Kokkos_ENABLE_CUDA OFF CACHE BOOL "Whether to build CUDA backend")
-if(Kokkos_ENABLE_CUDA)
+if(Kokkos_ENABLE_CUDA OR "$ENV{OMPI_CXX}" MATCHES nvcc)
   message(FATAL_ERROR "Kokkos itself would be built for CUDA")
 endif()
 
