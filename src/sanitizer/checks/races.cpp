@@ -11,9 +11,13 @@ namespace {
 constexpr std::array<std::pair<Access, Access>, 3> racing_accesses{
     {{Access::read, Access::write}, {Access::write, Access::write}, {Access::write, Access::read}}};
 
-// On a GPU, a pool hands out its states under locks that its code for the host lacks.
-bool is_random_pool(const MemoryPart& part) {
-  return part.allocation != nullptr && part.allocation->label.rfind("Kokkos::Random_", 0) == 0;
+// On a GPU, a random pool hands out its states under locks that its code for the host lacks. And Kokkos 5 copies a
+// memory pool's statistics on a stream of its own.
+bool is_inside_kokkos(const MemoryPart& part, UseKind use, UseKind earlier) {
+  if (part.allocation == nullptr || earlier != UseKind::kernel) return false;
+  const std::string& label = part.allocation->label;
+  return use == UseKind::kernel ? label.rfind("Kokkos::Random_", 0) == 0
+                                : use == UseKind::copy && label == "Kokkos::MemoryPool";
 }
 
 std::optional<Conflict> find_race(const Shadow& shadow, const Use& use, const MemoryPart& part) {
@@ -21,7 +25,7 @@ std::optional<Conflict> find_race(const Shadow& shadow, const Use& use, const Me
     const Places::Place& a = shadow.places[own];
     const Places::Place& b = shadow.places[earlier];
     if (a.guard != no_guard && a.guard == b.guard) return false;
-    return a.kind != UseKind::kernel || b.kind != UseKind::kernel || !is_random_pool(part);
+    return !is_inside_kokkos(part, a.kind, b.kind);
   };
   for (const auto& [access, earlier_access] : racing_accesses) {
     const ByteMap& bytes = use.footprint.of(access);

@@ -1,7 +1,6 @@
 #include "sanitizer/shadow/byte_map.hpp"
 
 #include <algorithm>
-#include <array>
 #include <iterator>
 #include <tuple>
 #include <utility>
@@ -100,23 +99,10 @@ ByteMap::Piece ByteMap::blend(const Piece& mine, const Piece& theirs, const OfBo
     if (!mine.pattern || std::all_of(mine.pattern->palette().begin(), mine.pattern->palette().end(), gives_first))
       return {{}, first, nullptr};
   }
-  const auto shift_of = [](const Piece& it) { return it.pattern ? it.pattern->shift() : 3U; };
-  const unsigned shift = std::min(shift_of(mine), shift_of(theirs));
-  const auto values_of = [&](const Piece& it) {
-    return it.pattern ? it.pattern->values(shift) : std::vector<ShadowValue>(page_bytes >> shift, it.value);
+  const auto pattern_of = [](const Piece& it) {
+    return it.pattern ? it.pattern : std::make_shared<const PagePattern>(it.value);
   };
-  std::vector<ShadowValue> values = values_of(mine);
-  const std::vector<ShadowValue> others = values_of(theirs);
-  struct Known {
-    ShadowValue mine, theirs, result;
-  };
-  std::array<Known, 64> known{};
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    Known& pair = known[((values[i] * 7) + others[i]) % known.size()];
-    if (pair.mine != values[i] || pair.theirs != others[i]) pair = {values[i], others[i], of(values[i], others[i])};
-    values[i] = pair.result;
-  }
-  return {{}, 0, std::make_shared<const PagePattern>(values, shift)};
+  return {{}, 0, std::make_shared<const PagePattern>(*pattern_of(mine), *pattern_of(theirs), of)};
 }
 
 void ByteMap::combine(const ByteMap& other, const OfBoth<ShadowValue>& choose, bool fills_gaps) {

@@ -6,19 +6,46 @@
 
 namespace kbudget::detail {
 
+std::uint16_t PagePattern::index_of(ShadowValue value) {
+  const auto index = static_cast<std::uint16_t>(std::find(palette_.begin(), palette_.end(), value) - palette_.begin());
+  if (index == palette_.size()) palette_.push_back(value);
+  return index;
+}
+
 PagePattern::PagePattern(const std::vector<ShadowValue>& values, unsigned shift) : shift_(shift) {
   std::vector<std::uint16_t> indices(values.size());
-  std::array<std::uint16_t, 256> guesses{};
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    std::uint16_t& index = guesses[values[i] % guesses.size()];
-    if (palette_[index] != values[i]) {
-      index = static_cast<std::uint16_t>(std::find(palette_.begin(), palette_.end(), values[i]) - palette_.begin());
-      if (index == palette_.size()) palette_.push_back(values[i]);
-    }
+  std::array<std::pair<ShadowValue, std::uint16_t>, 256> known{};
+  std::transform(values.begin(), values.end(), indices.begin(), [&](ShadowValue value) {
+    auto& entry = known[value % known.size()];
+    if (entry.first != value) entry = {value, index_of(value)};
+    return entry.second;
+  });
+  set_indices(std::move(indices));
+}
+
+PagePattern::PagePattern(const PagePattern& a, const PagePattern& b,
+                         const std::function<ShadowValue(ShadowValue, ShadowValue)>& of)
+    : shift_(std::min(a.shift_, b.shift_)) {
+  constexpr std::uint16_t unknown = 0xFFFF;
+  const std::size_t columns = b.palette_.size();
+  std::vector<std::uint16_t> by_pair(a.palette_.size() * columns, unknown);
+  std::vector<std::uint16_t> indices(page_bytes >> shift_);
+  const std::uint16_t* const of_a = a.indices_->data();
+  const std::uint16_t* const of_b = b.indices_->data();
+  const unsigned a_shift = a.shift_ - shift_;
+  const unsigned b_shift = b.shift_ - shift_;
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    const std::size_t row = of_a[i >> a_shift];
+    const std::size_t column = of_b[i >> b_shift];
+    std::uint16_t& index = by_pair[(row * columns) + column];
+    if (__builtin_expect(index == unknown, 0)) index = index_of(of(a.palette_[row], b.palette_[column]));
     indices[i] = index;
   }
-  indices_ = std::make_shared<const std::vector<std::uint16_t>>(std::move(indices));
+  set_indices(std::move(indices));
+}
 
+void PagePattern::set_indices(std::vector<std::uint16_t> indices) {
+  indices_ = std::make_shared<const std::vector<std::uint16_t>>(std::move(indices));
   constexpr std::size_t few = 3;
   std::vector<ByteRun> runs;
   for (Address at = 0; at < page_bytes && runs.size() <= few;) {
@@ -26,13 +53,7 @@ PagePattern::PagePattern(const std::vector<ShadowValue>& values, unsigned shift)
     if (run.value != 0) runs.push_back(run);
     at = run.range.end;
   }
-  if (runs.size() <= few) few_runs_ = std::move(runs);
-}
-
-std::vector<ShadowValue> PagePattern::values(unsigned shift) const {
-  std::vector<ShadowValue> all(page_bytes >> shift);
-  for (std::size_t i = 0; i < all.size(); ++i) all[i] = palette_[(*indices_)[i >> (shift_ - shift)]];
-  return all;
+  few_runs_ = runs.size() <= few ? std::optional(std::move(runs)) : std::nullopt;
 }
 
 ByteRun PagePattern::run_from(Address address) const {
@@ -59,10 +80,17 @@ PagePattern PagePattern::translated(const std::function<ShadowValue(ShadowValue)
 }
 
 PagePattern PagePattern::moved(Address offset) const {
-  const unsigned shift = std::min(shift_, static_cast<unsigned>(__builtin_ctzll(offset | page_bytes)));
-  std::vector<ShadowValue> all = values(shift);
-  std::rotate(all.begin(), all.end() - static_cast<std::ptrdiff_t>(offset % page_bytes >> shift), all.end());
-  return {all, shift};
+  PagePattern result = *this;
+  result.shift_ = std::min(shift_, static_cast<unsigned>(__builtin_ctzll(offset | page_bytes)));
+  std::vector<std::uint16_t> indices = *indices_;
+  if (result.shift_ < shift_) {
+    indices.resize(page_bytes >> result.shift_);
+    for (std::size_t i = 0; i < indices.size(); ++i) indices[i] = index_at(i << result.shift_);
+  }
+  const auto steps = static_cast<std::ptrdiff_t>(offset % page_bytes >> result.shift_);
+  std::rotate(indices.begin(), indices.end() - steps, indices.end());
+  result.set_indices(std::move(indices));
+  return result;
 }
 
 }  // namespace kbudget::detail

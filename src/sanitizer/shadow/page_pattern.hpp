@@ -25,10 +25,12 @@ class PagePattern {
  public:
   /// Each of `values` stands for `1 << shift` bytes.
   PagePattern(const std::vector<ShadowValue>& values, unsigned shift);
+  /// With `of` the two values of each byte.
+  PagePattern(const PagePattern& a, const PagePattern& b,
+              const std::function<ShadowValue(ShadowValue, ShadowValue)>& of);
+  /// With one value for all bytes.
+  explicit PagePattern(ShadowValue value) : PagePattern({value}, __builtin_ctzll(page_bytes)) {}
 
-  [[nodiscard]] unsigned shift() const { return shift_; }
-  /// The inverse of the constructor, for a `shift` that is at most its own.
-  [[nodiscard]] std::vector<ShadowValue> values(unsigned shift) const;
   /// Each value that it has, and 0.
   [[nodiscard]] const std::vector<ShadowValue>& palette() const { return palette_; }
   /// The runs of the first page that are not 0, if they are so few that a list of them is smaller.
@@ -45,6 +47,9 @@ class PagePattern {
   [[nodiscard]] PagePattern moved(Address offset) const;
 
  private:
+  /// Adds it to the palette if need be.
+  std::uint16_t index_of(ShadowValue value);
+  void set_indices(std::vector<std::uint16_t> indices);
   [[nodiscard]] std::uint16_t index_at(Address address) const { return (*indices_)[address % page_bytes >> shift_]; }
 
   unsigned shift_;
