@@ -13,6 +13,13 @@ ByteRun ByteMap::Piece::run_from(Address address) const {
   return {run.range.within(range), run.value};
 }
 
+ByteRange ByteMap::Piece::with_empty_ends(ByteRange part) const {
+  const ByteRange pages{ByteRange::page_at(part.begin).begin, ByteRange::page_at(part.end - 1).end};
+  if (pattern && pattern->trim({pages.begin, part.begin}).empty()) part.begin = pages.begin;
+  if (pattern && pattern->trim({part.end, pages.end}).empty()) part.end = pages.end;
+  return part;
+}
+
 ByteMap::ByteMap(const std::vector<ByteRange>& ranges, ShadowValue value) {
   constexpr std::ptrdiff_t many = 8;
   Address done = 0;
@@ -105,6 +112,26 @@ ByteMap::Piece ByteMap::blend(const Piece& mine, const Piece& theirs, const OfBo
   return {{}, 0, std::make_shared<const PagePattern>(*pattern_of(mine), *pattern_of(theirs), of)};
 }
 
+void ByteMap::join_pieces(ByteRange page) {
+  constexpr int many = 4;
+  auto piece = by_end_.upper_bound(page.begin);
+  for (int count = 0; count < many; ++count, ++piece) {
+    if (piece == by_end_.end() || !piece->second.range.overlaps(page)) return;
+  }
+  std::vector<ByteRun> runs;
+  Address edges = 8;
+  for (ByteRange rest = page; const std::optional<ByteRun> run = first_in(rest); rest.begin = run->range.end) {
+    runs.push_back(*run);
+    edges |= run->range.begin | run->range.end;
+  }
+  const auto shift = static_cast<unsigned>(__builtin_ctzll(edges));
+  std::vector<ShadowValue> values(page_bytes >> shift);
+  for (const auto& [range, value] : runs)
+    std::fill_n(values.data() + ((range.begin - page.begin) >> shift), range.size() >> shift, value);
+  clear(page);
+  put({page, 0, std::make_shared<const PagePattern>(values, shift)});
+}
+
 void ByteMap::combine(const ByteMap& other, const OfBoth<ShadowValue>& choose, bool fills_gaps) {
   // A regular access repeats a few patterns in all its pages.
   constexpr std::size_t most_blends = 1024;
@@ -117,15 +144,18 @@ void ByteMap::combine(const ByteMap& other, const OfBoth<ShadowValue>& choose, b
     return entry->second;
   };
   Address at = 0;
+  ByteRange joined;
   for (auto next = other.by_end_.begin(); next != other.by_end_.end();) {
     const Piece& theirs = next->second;
     at = std::max(at, theirs.range.begin);
+    if (theirs.pattern && !joined.contains(at)) join_pieces(joined = ByteRange::page_at(at));
     const auto mine = by_end_.upper_bound(at);
     if (mine != by_end_.end() && mine->second.range.contains(at)) {
       const ByteRange both{at, std::min(mine->first, theirs.range.end)};
       if (const Piece result = blended(mine->second, theirs); !result.looks_like(mine->second)) {
-        clear(both);
-        put(result.over(both));
+        const ByteRange replaced = theirs.with_empty_ends(both).within(mine->second.range);
+        clear(replaced);
+        put(result.over(replaced));
       }
       at = both.end;
     } else {

@@ -69,6 +69,8 @@ class ByteMap {
     SharedPattern pattern;
 
     [[nodiscard]] ByteRun run_from(Address address) const;
+    /// `part` out to the edges of its pages, at each end where the pattern has no value there.
+    [[nodiscard]] ByteRange with_empty_ends(ByteRange part) const;
     [[nodiscard]] Piece over(ByteRange other) const { return {other, value, pattern}; }
     [[nodiscard]] bool looks_like(const Piece& other) const { return value == other.value && pattern == other.pattern; }
   };
@@ -77,6 +79,8 @@ class ByteMap {
   [[nodiscard]] ByteMap changed(Address offset, ShadowValue value,
                                 const std::function<PagePattern(const PagePattern&)>& change) const;
   static Piece blend(const Piece& mine, const Piece& theirs, const OfBoth<ShadowValue>& choose, bool fills_gaps);
+  /// If the page has many. Each piece that meets a pattern takes as long as a whole page.
+  void join_pieces(ByteRange page);
   void combine(const ByteMap& other, const OfBoth<ShadowValue>& choose, bool fills_gaps);
   /// The map has nothing in its range.
   void put(Piece piece);
