@@ -43,7 +43,7 @@ double triad(int size, int steps) {
 double gather() {
   constexpr int rows = 1 << 20;
   constexpr int per_row = 8;
-  const Indices columns("columns", rows * per_row);
+  const Indices columns("columns", std::size_t{rows} * per_row);
   const Vector x = ramp("x", rows);
   const Vector y("y", rows);
   Kokkos::parallel_for(
@@ -65,7 +65,7 @@ double gather() {
 // Every other element of 391 MiB.
 double strided() {
   constexpr int half = 25'600'000;
-  const Vector values("values", 2 * half);
+  const Vector values("values", std::size_t{2} * half);
   for (int step = 0; step < 4; ++step)
     Kokkos::parallel_for("strided", half, KOKKOS_LAMBDA(int i) { values(2 * i) += step; });
   return sum_of(values);
@@ -82,7 +82,7 @@ double many_views(int count, bool has_own_instances) {
       Kokkos::Experimental::partition_space(Space(), std::vector<int>(has_own_instances ? views.size() : 1, 1));
   for (int step = 0; step < 20; ++step) {
     for (std::size_t i = 0; i < views.size(); ++i) {
-      const Vector view = views[i];
+      const Vector& view = views[i];
       const Kokkos::RangePolicy<> all(instances[i % instances.size()], 0, 64);
       Kokkos::parallel_for("add", all, KOKKOS_LAMBDA(int k) { view(k) += 1; });
     }

@@ -14,6 +14,14 @@ TEST_F(Hazards, KeepBothUsesAndTheirWasteThroughAReport) {
   EXPECT_HAS(text, "wasted: freed before it is read");
 }
 
+TEST_F(Hazards, AreTheSameUnderValgrindOrRefused) {
+  if (sh("valgrind --version").code != 0) GTEST_SKIP() << "there is no Valgrind";
+  const std::string text = run(1, check + "valgrind -q --error-exitcode=9 hazard_example");
+  EXPECT_HAS(text, "hazards() == 0: counted 3");
+  EXPECT_HAS(text, "wasted: freed before it is read");
+  EXPECT_HAS(run(3, check + "env -u VALGRIND_OPTS valgrind -q hazard_example"), "memory tracking, which is off");
+}
+
 TEST_F(Hazards, AreRefusedWhereMemoryIsNotTracked) {
   EXPECT_HAS(run(3, check + "smoother"), "hazards() needs the simulated GPU, and this is a CPU build;");
   EXPECT_HAS(run(3, "KBUDGET_OBSERVE=none " + check + "hazard_example"), "memory tracking, which is off");

@@ -72,6 +72,8 @@ Variables counting_variables(const RunOptions& options) {
                          {"KBUDGET_PAPI", join(options.papi_events, ",")},
                          {"KBUDGET_TRACE_ORIGIN", options.trace_file.empty() ? "" : std::to_string(unix_time_ns())}};
   if (!options.steps.empty()) variables["KBUDGET_STEPS"] = put_first(join(options.steps, "\t"), "KBUDGET_STEPS", '\t');
+  // Otherwise Valgrind takes the place of the simulated GPU's hooks for allocating and freeing.
+  variables["VALGRIND_OPTS"] = put_first("--soname-synonyms=somalloc=nouserintercepts", "VALGRIND_OPTS", ' ');
   if (options.time_fenced) variables["KBUDGET_TIME"] = "fenced";
   if (options.mpi_calls) {
     const std::string wrappers =

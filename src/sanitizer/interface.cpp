@@ -1,12 +1,11 @@
 // What the recorder and the MPI wrappers call.
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <memory>
 #include <thread>
 #include <utility>
 
 #include "counting/sanitizer_interface.hpp"
+#include "sanitizer/instrumentation/host_memory.hpp"
 #include "sanitizer/instrumentation/kernel_accesses.hpp"
 #include "sanitizer/locked_checker.hpp"
 #include "sanitizer/operations.hpp"
@@ -40,11 +39,7 @@ ByteRange written_from;
 __thread int mpi_depth = 0;
 __thread Address skipped_before_mpi = 0;
 
-bool sees_accesses() {
-  // A library that is loaded late cannot stand in for the C library's functions.
-  static const bool sees_frees = is_observed_code(dlsym(RTLD_DEFAULT, "free"));
-  return is_on() && sees_frees && !missed_a_kernel();
-}
+bool sees_accesses() { return is_on() && sees_frees() && !missed_a_kernel(); }
 
 bool missed_waste() { return is_on() && LockedChecker().unseen_reads().has_failed(); }
 

@@ -30,7 +30,7 @@ struct MapWithModel {
       const auto shift = static_cast<unsigned>(random() % 4);
       std::vector<ShadowValue> values(page_bytes >> shift);
       const std::size_t run = 1 + (random() % 2 == 0 ? random() % 5 : random() % values.size());
-      for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<ShadowValue>((i / run + value) % 3);
+      for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<ShadowValue>(((i / run) + value) % 3);
       const auto pattern = std::make_shared<const PagePattern>(values, shift);
       for (Address page = ByteRange::page_at(range.begin).begin; page < range.end; page += page_bytes) {
         made.map.append_page(page, pattern);
@@ -80,6 +80,16 @@ void expect_answers_of_model(const MapWithModel& mine, const MapWithModel& their
   EXPECT_EQ(MapWithModel::values_of(mine.map.within(range).with_value(9)), part);
 }
 
+void combine_maps(MapWithModel& all, const MapWithModel& other, std::size_t way) {
+  const auto larger = [](ShadowValue a, ShadowValue b) { return std::max(a, b); };
+  if (way == 0) all.map.remove(other.map);
+  if (way == 1) all.map.add(other.map, larger);
+  if (way > 1) all.map.add(other.map);
+  for (Address i = 0; i < MapWithModel::size; ++i) {
+    if (other.model[i] != 0) all.model[i] = way == 0 ? 0 : larger(way == 1 ? all.model[i] : 0, other.model[i]);
+  }
+}
+
 TEST(ByteMap, AgreesWithAnArray) {
   for (unsigned seed = 0; seed < 20 && !HasFailure(); ++seed) {
     std::mt19937 random(seed);
@@ -87,14 +97,7 @@ TEST(ByteMap, AgreesWithAnArray) {
     for (int step = 0; step < 15; ++step) {
       const MapWithModel other = MapWithModel::make(random);
       expect_answers_of_model(all, other, random);
-      const auto way = random() % 4;
-      const auto larger = [](ShadowValue a, ShadowValue b) { return std::max(a, b); };
-      if (way == 0) all.map.remove(other.map);
-      if (way == 1) all.map.add(other.map, larger);
-      if (way > 1) all.map.add(other.map);
-      for (Address i = 0; i < MapWithModel::size; ++i) {
-        if (other.model[i] != 0) all.model[i] = way == 0 ? 0 : larger(way == 1 ? all.model[i] : 0, other.model[i]);
-      }
+      combine_maps(all, other, random() % 4);
       ASSERT_EQ(MapWithModel::values_of(all.map), all.model) << "seed " << seed << ", step " << step;
     }
   }

@@ -61,7 +61,7 @@ TEST(LongRuns, WasteNoCopyThatOneCellOrALateStepNeeds) {
 
 TEST(LongRuns, FindWasteAmongMoreThanAHundredThousandParts) {
   constexpr int parts = 140'000;
-  const DeviceView data("data", 2 * parts);
+  const DeviceView data("data", std::size_t{2} * parts);
   double* const values = data.data();
   const auto write_every_other = [&](int first) {
     Kokkos::parallel_for(parts, KOKKOS_LAMBDA(int i) { values[(2 * i) + first] = 1; });

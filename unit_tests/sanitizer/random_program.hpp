@@ -10,12 +10,23 @@ namespace kbudget::detail::reference {
 
 constexpr int instance_count = 12;
 
+/// A host View's pages count as read when their neighbours are, which may hide waste but never invents it.
+inline std::set<int> with_hidden_waste(std::set<int> found, const std::set<int>& all,
+                                       const std::vector<Array>& targets) {
+  for (const int number : all) {
+    const Array target = targets[static_cast<std::size_t>(number)];
+    if (target == host || target == dual_host) found.insert(number);
+  }
+  return found;
+}
+
 /// Runs a random program on a `Machine` and on the model, and compares what they find at each step.
 ///
 /// The machine has `has_small_arrays`, `memory()`, `wait_for(queue)`, `wasted()`, and `run(operation, value)`, which
 /// returns the hazards. Copies move their cells, and all else writes `value`. Queues 1 to `instance_count` are
 /// instances.
 template <class Machine>
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): much of it is in the assertions
 void compare_on_random_program(Machine& machine, unsigned seed, std::map<HazardKind, int>& seen, std::size_t& wasted) {
   std::mt19937 random(seed);
   const auto pick = [&](std::size_t count) -> std::size_t { return random() % count; };
@@ -33,7 +44,7 @@ void compare_on_random_program(Machine& machine, unsigned seed, std::map<HazardK
 
   Model model(Machine::has_small_arrays);
   const std::size_t instances = seed % 2 == 0 ? 3 : instance_count;
-  std::vector<bool> is_judged_by_pages;
+  std::vector<Array> targets;
   for (std::uint32_t step = 1; step <= 60; ++step) {
     const int instance = 1 + static_cast<int>(pick(instances));
     const std::size_t length = pick(2) == 0 ? array_cells : array_cells / 2;
@@ -68,15 +79,10 @@ void compare_on_random_program(Machine& machine, unsigned seed, std::map<HazardK
     }
     const Model::Hazards expected = model.run(operation, machine.memory());
     ASSERT_EQ(machine.run(operation, step), expected) << "seed " << seed << ", step " << step;
-    if (operation.kind == UseKind::copy || operation.kind == UseKind::fill) {
-      const Array target = array_of(*operation.writes.begin());
-      is_judged_by_pages.push_back(!Machine::has_small_arrays && (target == host || target == dual_host));
-    }
-    // A host View's pages count as read when their neighbours are, which may hide waste but never invents it.
-    std::set<int> found = machine.wasted();
-    for (const int number : model.wasted()) {
-      if (is_judged_by_pages[static_cast<std::size_t>(number)]) found.insert(number);
-    }
+    if (operation.kind == UseKind::copy || operation.kind == UseKind::fill)
+      targets.push_back(array_of(*operation.writes.begin()));
+    const std::set<int> found =
+        Machine::has_small_arrays ? machine.wasted() : with_hidden_waste(machine.wasted(), model.wasted(), targets);
     ASSERT_EQ(found, model.wasted()) << "seed " << seed << ", step " << step;
     for (const auto& hazard : expected) ++seen[hazard.second];
   }

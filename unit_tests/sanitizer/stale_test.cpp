@@ -22,7 +22,8 @@ TEST(Stale, IsAHostReadWithNoSync) {
     KBUDGET_EXPECT(counts, hazards() == (syncs ? 0 : 1), hazards().stale().named("charge") == (syncs ? 0 : 1));
     if (syncs) continue;
     EXPECT_HAS(hazard_text(counts), "host code reads it at " + read);
-    EXPECT_HAS(hazard_text(counts), "kernel \"set\" wrote the other side at " + write + " (launched at " + launch);
+    EXPECT_HAS(hazard_text(counts), "kernel \"set\" wrote the other side at " + write);
+    EXPECT_HAS(hazard_text(counts), "(launched at " + launch);
   }
 }
 

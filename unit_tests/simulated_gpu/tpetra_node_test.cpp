@@ -84,6 +84,18 @@ TEST_F(TpetraNode, TenProductsMakeTheTransfersAndFencesOfAGpu) {
   EXPECT_EQ(tpetra::FenceCounter::get_count_global("SimulatedGPU"), global_fences);
 }
 
+TEST_F(TpetraNode, AHostPointerThatIsKeptBecomesStale) {
+  Vector x(map);
+  Vector y(map);
+  x.putScalar(1);
+  const volatile double* const kept = y.getLocalViewHost(Tpetra::Access::ReadOnly).data();
+  KBUDGET_EXPECT(kbudget::measure([&] {
+                   y.update(1, x, 1);
+                   EXPECT_EQ(*kept, 0);
+                 }),
+                 kbudget::hazards() == 1, kbudget::hazards().stale() == 1);
+}
+
 TEST_F(TpetraNode, BelosSolvesForSeveralVectors) {
   MultiVector solution(map, 2);
   solution.randomize();

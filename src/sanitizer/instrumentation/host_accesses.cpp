@@ -93,10 +93,9 @@ void retire(void* thread) {
   thread.writes_lock.lock();
   if (!thread.writes) thread.writes = std::make_unique<AccessRecorder>();
   AccessRecorder& writes = *thread.writes;
-  if (!(range.size() == 8 && writes.try_add<8, 8>(range.begin, Access::write, key)) &&
-      !(range.size() == 4 && writes.try_add<4, 4>(range.begin, Access::write, key))) {
-    writes.add(range, Access::write, caller, key(), no_guard);
-  }
+  const bool is_added = (range.size() == 8 && writes.try_add<8, 8>(range.begin, Access::write, key)) ||
+                        (range.size() == 4 && writes.try_add<4, 4>(range.begin, Access::write, key));
+  if (!is_added) writes.add(range, Access::write, caller, key(), no_guard);
   // Handing them over shows where the checker's interest has ended, and takes time for each page.
   const bool are_enough = ++thread.writes_put_off >= (1U << 16U) + (256 * writes.cells().pages());
   thread.writes_lock.unlock();

@@ -1,11 +1,28 @@
 #include "sanitizer/instrumentation/host_memory.hpp"
 
+#include <cstdlib>
+
 #include "model/kokkos_names.hpp"
 #include "sanitizer/instrumentation/page_probe.hpp"
 #include "sanitizer/locked_checker.hpp"
 #include "sanitizer/settings.hpp"
 
 namespace kbudget::detail::sanitizer {
+
+bool sees_frees() {
+  static const bool sees_both = [] {
+    const auto is_seen = [](void* (*volatile allocate)(std::size_t), void (*volatile release)(void*)) {
+      void* const memory = allocate(1);
+      thread_state.last_freed = nullptr;
+      const auto address = reinterpret_cast<Address>(memory);
+      release(memory);
+      return reinterpret_cast<Address>(thread_state.last_freed) == address;
+    };
+    delete_bypasses_free = !is_seen(operator new, operator delete);
+    return is_seen(std::malloc, std::free) && is_seen(operator new, operator delete);
+  }();
+  return sees_both;
+}
 
 std::size_t page_size_to_allocate(std::size_t bytes) {
   if (!is_on() || bytes <= view_header_bytes || bytes >= SIZE_MAX / 2) return 0;

@@ -91,8 +91,9 @@ void begin_kernel(std::uint32_t instance, ByteRange closure) {
 }
 
 void end_kernel() {
-  if (!is_on() || device().depth == 0 || --device().depth > 0) return;
+  if (!is_on() || device().depth == 0) return;
   Device& own = device();
+  if (--own.depth > 0) return;
   if (!own.has_hooks) has_missed_a_kernel = true;
   launcher().is_launching = false;
   {
@@ -112,7 +113,7 @@ void run_device_code(void (*work)(const void* context, int rank), const void* co
     return;
   }
   const AtExit restore([before = thread_state] { thread_state = before; });
-  thread_state = {0, ThreadState::all_bytes, nullptr, {}, nullptr};
+  thread_state = {0, ThreadState::all_bytes, nullptr, {}, nullptr, nullptr};
   if (!is_on() || device().depth == 0) {
     work(context, rank);
     return;
@@ -122,8 +123,12 @@ void run_device_code(void (*work)(const void* context, int rank), const void* co
   Device& own = device();
   own.calls.depth = 0;
   own.calls.keys[0] = 0;
-  thread_state = {own.closure.begin - near_bytes, near_bytes + own.closure.size(), &own.recorder,
-                  CallContext{0, &own.calls, own.closure.end, no_guard, 0, 0}, &own.recorder};
+  thread_state = {own.closure.begin - near_bytes,
+                  near_bytes + own.closure.size(),
+                  &own.recorder,
+                  CallContext{0, &own.calls, own.closure.end, no_guard, 0, 0},
+                  &own.recorder,
+                  nullptr};
   work(context, rank);
   own.has_hooks |= own.calls.keys[0] != 0;
 }

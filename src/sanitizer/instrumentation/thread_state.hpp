@@ -38,6 +38,7 @@ struct ThreadState {
   AccessRecorder* kernel;  ///< Not null while the thread runs device code.
   CallContext context;
   AccessRecorder* recording;  ///< `kernel`, unless all is skipped. The hooks look at it first.
+  const void* last_freed;
 
   /// Returns the old number.
   [[gnu::always_inline]] Address set_skipped_bytes(Address bytes) {

@@ -93,7 +93,7 @@ class AccessCells {
   static constexpr Address tag_of(Address page, unsigned shift) { return page + ((shift + 1) * page_bytes); }
 
   /// Gives the page cells of its own that are at most this wide, and puts it at hand.
-  void open(Address page, unsigned shift);
+  void open(Address address, unsigned shift);
   /// It may take `cells`.
   SharedCells& shared_like(Cells& cells);
   void share(Address address, Page& page);

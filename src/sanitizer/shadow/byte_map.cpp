@@ -112,6 +112,13 @@ ByteMap::Piece ByteMap::blend(const Piece& mine, const Piece& theirs, const OfBo
   return {{}, 0, std::make_shared<const PagePattern>(*pattern_of(mine), *pattern_of(theirs), of)};
 }
 
+void ByteMap::replace(const Piece& mine, ByteRange range, const Piece& by) {
+  if (by.looks_like(mine)) return;
+  range = range.within(mine.range);
+  clear(range);
+  put(by.over(range));
+}
+
 void ByteMap::join_pieces(ByteRange page) {
   constexpr int many = 4;
   auto piece = by_end_.upper_bound(page.begin);
@@ -152,11 +159,7 @@ void ByteMap::combine(const ByteMap& other, const OfBoth<ShadowValue>& choose, b
     const auto mine = by_end_.upper_bound(at);
     if (mine != by_end_.end() && mine->second.range.contains(at)) {
       const ByteRange both{at, std::min(mine->first, theirs.range.end)};
-      if (const Piece result = blended(mine->second, theirs); !result.looks_like(mine->second)) {
-        const ByteRange replaced = theirs.with_empty_ends(both).within(mine->second.range);
-        clear(replaced);
-        put(result.over(replaced));
-      }
+      replace(mine->second, theirs.with_empty_ends(both), blended(mine->second, theirs));
       at = both.end;
     } else {
       const ByteRange gap{at, mine == by_end_.end() ? ByteRange::everything().end : mine->second.range.begin};
@@ -238,8 +241,8 @@ std::optional<ByteMap::Meeting> ByteMap::first_meeting(const ByteMap& other, Byt
       const ByteRun a = mine->second.run_from(at);
       const ByteRun b = theirs->second.run_from(at);
       if (a.value != 0 && b.value != 0 && (!count || count(a.value, b.value))) return Meeting{at, a.value, b.value};
-      at = std::max(std::min(a.range.end, b.range.end),
-                    std::max(a.value == 0 ? a.range.end : 0, b.value == 0 ? b.range.end : 0));
+      at = std::max(
+          {std::min(a.range.end, b.range.end), a.value == 0 ? a.range.end : 0, b.value == 0 ? b.range.end : 0});
     }
     range.begin = std::max(both.begin, both.end);
   }

@@ -79,6 +79,8 @@ class ByteMap {
   [[nodiscard]] ByteMap changed(Address offset, ShadowValue value,
                                 const std::function<PagePattern(const PagePattern&)>& change) const;
   static Piece blend(const Piece& mine, const Piece& theirs, const OfBoth<ShadowValue>& choose, bool fills_gaps);
+  /// The part of `mine` in `range`.
+  void replace(const Piece& mine, ByteRange range, const Piece& by);
   /// If the page has many. Each piece that meets a pattern takes as long as a whole page.
   void join_pieces(ByteRange page);
   void combine(const ByteMap& other, const OfBoth<ShadowValue>& choose, bool fills_gaps);

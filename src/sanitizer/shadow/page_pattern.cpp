@@ -38,7 +38,7 @@ PagePattern::PagePattern(const PagePattern& a, const PagePattern& b,
     const std::size_t row = of_a[i >> a_shift];
     const std::size_t column = of_b[i >> b_shift];
     std::uint16_t& index = by_pair[(row * columns) + column];
-    if (__builtin_expect(index == unknown, 0)) index = index_of(of(a.palette_[row], b.palette_[column]));
+    if (index == unknown) index = index_of(of(a.palette_[row], b.palette_[column]));
     indices[i] = index;
   }
   set_indices(std::move(indices));

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "sanitizer/instrumentation/hooks/observe.hpp"
+#include "sanitizer/instrumentation/host_memory.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses,readability-identifier-naming)
 
@@ -63,6 +64,7 @@ template <std::size_t Bytes, Access How>
 
 KBUDGET_HOOK void __tsan_init() {
   add_observed_module({ByteRange::at(&__ehdr_start, 0).begin, ByteRange::at(&__etext, 0).begin});
+  sees_frees();
 }
 
 KBUDGET_HOOK void __tsan_func_entry(void* return_address) { enter_function(return_address); }

@@ -40,6 +40,7 @@ template <auto Own>
     found.store(dlsym(RTLD_NEXT, name), std::memory_order_relaxed);
     is_looking = false;
   }
+  // NOLINTNEXTLINE(bugprone-unsafe-functions): the program has chosen it
   return reinterpret_cast<decltype(Own)>(found.load(std::memory_order_relaxed));
 }
 
