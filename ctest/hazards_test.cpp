@@ -16,9 +16,9 @@ TEST_F(Hazards, KeepBothUsesAndTheirWasteThroughAReport) {
 
 TEST_F(Hazards, AreTheSameUnderValgrindOrRefused) {
   if (sh("valgrind --version").code != 0) GTEST_SKIP() << "there is no Valgrind";
-  const std::string text = run(1, check + "valgrind -q --error-exitcode=9 hazard_example");
-  EXPECT_HAS(text, "hazards() == 0: counted 3");
-  EXPECT_HAS(text, "wasted: freed before it is read");
+  const std::string valgrind = "valgrind -q --error-exitcode=9 hazard_example";
+  EXPECT_HAS(run(1, "kbudget check -- " + valgrind), "hazards() == 0: counted 3");
+  EXPECT_HAS(run(3, check + valgrind), ".wasted() needs to know whether libraries read host Views");
   EXPECT_HAS(run(3, check + "env -u VALGRIND_OPTS valgrind -q hazard_example"), "memory tracking, which is off");
 }
 

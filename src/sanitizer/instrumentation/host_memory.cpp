@@ -18,6 +18,7 @@ bool sees_frees() {
       release(memory);
       return reinterpret_cast<Address>(thread_state.last_freed) == address;
     };
+    has_started = true;
     delete_bypasses_free = !is_seen(operator new, operator delete);
     return is_seen(std::malloc, std::free) && is_seen(operator new, operator delete);
   }();
@@ -36,6 +37,13 @@ void observe_aligned_allocation(ByteRange block, bool has_own_pages) {
   if (has_own_pages) locked.unseen_reads().add_padded_view();
   locked.change().allocate({block.begin + view_header_bytes, block.end},
                            {"", "Host", Side::host, view_header_bytes, has_own_pages});
+}
+
+std::size_t given_alignment(const void* block, std::size_t asked_for) {
+  if (thread_state.skips_all()) return asked_for;
+  const LockedChecker locked;
+  const auto* const view = locked.peek().shadow.allocations.find(ByteRange::at(block, view_header_bytes).end);
+  return view != nullptr && view->value.has_own_pages ? page_probe::system_page_bytes() : asked_for;
 }
 
 void observe_free(ByteRange range, const void* caller) {

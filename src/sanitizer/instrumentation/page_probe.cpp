@@ -39,14 +39,16 @@ std::size_t system_page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PA
 
 bool is_available() {
   static const bool works = [] {
-    void* const page = map(nullptr, system_page_bytes(), MAP_SHARED);
-    if (page == MAP_FAILED) return false;
-    const ByteRange range = ByteRange::at(page, system_page_bytes());
+    // Several pages, since under Valgrind a write begins with a read, which brings back its neighbours.
+    const std::size_t bytes = 8 * system_page_bytes();
+    void* const pages = map(nullptr, bytes, MAP_SHARED);
+    if (pages == MAP_FAILED) return false;
+    const ByteRange range = ByteRange::at(pages, bytes);
     // The first call also faults on its own code.
     was_touched(range);
     arm(range);
     const bool tells = !was_touched(range) && was_touched(range);
-    munmap(page, system_page_bytes());
+    munmap(pages, bytes);
     return tells;
   }();
   return works;

@@ -21,7 +21,7 @@ namespace {
 
 [[gnu::always_inline]] inline void observe_release(void* memory) {
   thread_state.last_freed = memory;
-  if (thread_state.skips_all()) return;
+  if (thread_state.skips_all() || !has_started) return;
   const ByteRange range = ByteRange::at(memory, malloc_usable_size(memory));
   if (thread_state.kernel != nullptr) {
     remove_lasting_device_memory(range);
@@ -59,21 +59,33 @@ extern "C" [[gnu::weak]] void* realloc(void* memory, std::size_t bytes) noexcept
   return sanitizer::observe_allocation(sanitizer::hidden_by<realloc>("realloc")(memory, bytes), bytes);
 }
 
-// By the names that the linker knows them by. All that follows the pointer is a size or an alignment.
+// By the names that the linker knows them by.
 // NOLINTBEGIN(readability-identifier-naming,bugprone-macro-parentheses)
-#define KBUDGET_DELETE(symbol, parameters, arguments)                                             \
-  extern "C" [[gnu::weak]] void kbudget##symbol parameters noexcept __asm__(#symbol);             \
-  void kbudget##symbol parameters noexcept {                                                      \
-    if (sanitizer::delete_bypasses_free && memory != nullptr) sanitizer::observe_release(memory); \
-    if (const auto next = sanitizer::hidden_by<kbudget##symbol>(#symbol)) next arguments;         \
+#define KBUDGET_DELETE(symbol, parameters, arguments, before)                             \
+  extern "C" [[gnu::weak]] void kbudget##symbol parameters noexcept __asm__(#symbol);     \
+  void kbudget##symbol parameters noexcept {                                              \
+    if (sanitizer::delete_bypasses_free && memory != nullptr) {                           \
+      before;                                                                             \
+      sanitizer::observe_release(memory);                                                 \
+    }                                                                                     \
+    if (const auto next = sanitizer::hidden_by<kbudget##symbol>(#symbol)) next arguments; \
   }
-KBUDGET_DELETE(_ZdlPv, (void* memory), (memory))
-KBUDGET_DELETE(_ZdaPv, (void* memory), (memory))
-KBUDGET_DELETE(_ZdlPvm, (void* memory, std::size_t a), (memory, a))
-KBUDGET_DELETE(_ZdaPvm, (void* memory, std::size_t a), (memory, a))
-KBUDGET_DELETE(_ZdlPvSt11align_val_t, (void* memory, std::size_t a), (memory, a))
-KBUDGET_DELETE(_ZdlPvmSt11align_val_t, (void* memory, std::size_t a, std::size_t b), (memory, a, b))
+KBUDGET_DELETE(_ZdlPv, (void* memory), (memory), )
+KBUDGET_DELETE(_ZdaPv, (void* memory), (memory), )
+KBUDGET_DELETE(_ZdlPvm, (void* memory, std::size_t bytes), (memory, bytes), )
+KBUDGET_DELETE(_ZdaPvm, (void* memory, std::size_t bytes), (memory, bytes), )
+KBUDGET_DELETE(_ZdlPvSt11align_val_t, (void* memory, std::size_t alignment), (memory, alignment),
+               alignment = sanitizer::given_alignment(memory, alignment))
 // NOLINTEND(readability-identifier-naming,bugprone-macro-parentheses)
+
+// NOLINTBEGIN(misc-new-delete-overloads)
+[[gnu::weak]] void operator delete(void* memory, std::size_t /*bytes*/, std::align_val_t alignment) noexcept {
+  operator delete(memory, alignment);
+}
+[[gnu::weak]] void operator delete(void* memory, std::align_val_t alignment, const std::nothrow_t& /*tag*/) noexcept {
+  operator delete(memory, alignment);
+}
+// NOLINTEND(misc-new-delete-overloads)
 
 // Kokkos allocates HostSpace memory with this form, which little else uses. Like the standard's own, it calls the
 // form that throws.
