@@ -11,7 +11,10 @@ namespace kbudget::detail::sanitizer {
 
 bool sees_frees() {
   static const bool sees_both = [] {
-    const auto is_seen = [](void* (*volatile allocate)(std::size_t), void (*volatile release)(void*)) {
+    const auto is_seen = [](void* (*allocator)(std::size_t), void (*deallocator)(void*)) {
+      // Volatile, or the compiler would drop the pair of calls.
+      const volatile auto allocate = allocator;
+      const volatile auto release = deallocator;
       void* const memory = allocate(1);
       thread_state.last_freed = nullptr;
       const auto address = reinterpret_cast<Address>(memory);
