@@ -6,6 +6,20 @@
 #include <utility>
 
 namespace kbudget::detail {
+namespace {
+
+// The runs lie in one page.
+ByteMap::SharedPattern pattern_with(const std::vector<ByteRun>& runs) {
+  Address edges = 8;
+  for (const ByteRun& run : runs) edges |= run.range.begin | run.range.end;
+  const auto shift = static_cast<unsigned>(__builtin_ctzll(edges));
+  std::vector<ShadowValue> values(page_bytes >> shift);
+  for (const auto& [range, value] : runs)
+    std::fill_n(values.data() + (range.begin % page_bytes >> shift), range.size() >> shift, value);
+  return std::make_shared<const PagePattern>(values, shift);
+}
+
+}  // namespace
 
 ByteRun ByteMap::Piece::run_from(Address address) const {
   if (!pattern) return {{address, range.end}, value};
@@ -32,16 +46,12 @@ ByteMap::ByteMap(const std::vector<ByteRange>& ranges, ShadowValue value) {
       ++first;
       continue;
     }
-    Address edges = 8;
-    std::for_each(first, last, [&](ByteRange it) { edges |= it.begin | it.end; });
-    const auto shift = static_cast<unsigned>(__builtin_ctzll(edges));
-    std::vector<ShadowValue> values(page_bytes >> shift);
-    const Address begin = first->begin;
+    std::vector<ByteRun> runs;
     for (; first != last; ++first) {
-      std::fill_n(values.data() + ((first->begin - page.begin) >> shift), first->size() >> shift, value);
+      runs.push_back({*first, value});
       done = std::max(done, first->end);
     }
-    put({{begin, done}, 0, std::make_shared<const PagePattern>(values, shift)});
+    put({{runs.front().range.begin, done}, 0, pattern_with(runs)});
   }
 }
 
@@ -126,17 +136,10 @@ void ByteMap::join_pieces(ByteRange page) {
     if (piece == by_end_.end() || !piece->second.range.overlaps(page)) return;
   }
   std::vector<ByteRun> runs;
-  Address edges = 8;
-  for (ByteRange rest = page; const std::optional<ByteRun> run = first_in(rest); rest.begin = run->range.end) {
+  for (ByteRange rest = page; const std::optional<ByteRun> run = first_in(rest); rest.begin = run->range.end)
     runs.push_back(*run);
-    edges |= run->range.begin | run->range.end;
-  }
-  const auto shift = static_cast<unsigned>(__builtin_ctzll(edges));
-  std::vector<ShadowValue> values(page_bytes >> shift);
-  for (const auto& [range, value] : runs)
-    std::fill_n(values.data() + ((range.begin - page.begin) >> shift), range.size() >> shift, value);
   clear(page);
-  put({page, 0, std::make_shared<const PagePattern>(values, shift)});
+  put({page, 0, pattern_with(runs)});
 }
 
 void ByteMap::combine(const ByteMap& other, const OfBoth<ShadowValue>& choose, bool fills_gaps) {
