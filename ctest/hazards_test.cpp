@@ -14,6 +14,20 @@ TEST_F(Hazards, KeepBothUsesAndTheirWasteThroughAReport) {
   EXPECT_HAS(text, "wasted: freed before it is read");
 }
 
+TEST_F(Hazards, WithinAKernelKeepTheirIterationsAndCanBeAccepted) {
+  const std::string program = " -- advice_on_gpu within_kernel";
+  const std::string text = run(0, "kbudget run" + program);
+  EXPECT_HAS(text, ": race within kernel \"count\" from advice.cpp:");
+  EXPECT_HAS(text, "Iteration 16 reads \"bins\"(0) at advice.cpp:");
+  EXPECT_HAS(text, ", and iteration 0 writes it at advice.cpp:");
+  EXPECT_HAS(text, "fix:  Use Kokkos::atomic_add or a ScatterView");
+  EXPECT_HAS(run(1, "kbudget check" + program), "iteration 16 reads \"bins\"(0)");
+  run(0, "kbudget check" + program + " fixed");
+  run(0, "kbudget check b --update --accept-hazards" + program);
+  EXPECT_HAS(run(0, "cat b"), "accept race (shared_update) on \"bins\"");
+  EXPECT_HAS(run(0, "kbudget check b" + program), "with 1 accepted hazard");
+}
+
 TEST_F(Hazards, AreTheSameUnderValgrindOrRefused) {
   if (sh("valgrind --version").code != 0) GTEST_SKIP() << "there is no Valgrind";
   const std::string valgrind = "valgrind -q --error-exitcode=9 hazard_example";

@@ -157,6 +157,15 @@ double stale(bool fixed) {
   return x.view_host()(7);  // stale
 }
 
+double count_in_bins(bool fixed) {
+  const Field bins("bins", 16);
+  const auto count = KOKKOS_LAMBDA(int i) { bins(i % 16) += 1; };  // within_kernel
+  const auto count_atomically = KOKKOS_LAMBDA(int i) { Kokkos::atomic_add(&bins(i % 16), 1); };
+  if (fixed) Kokkos::parallel_for("count", size, count_atomically);
+  if (!fixed) Kokkos::parallel_for("count", size, count);
+  return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), bins)(7);
+}
+
 double wasted_copy(bool fixed) {
   const Field x("x", size);
   const Field backup = unset("backup");
@@ -210,6 +219,7 @@ int main(int argc, char** argv) {
       {"open_region", open_region},
       {"wrong_side", wrong_side},
       {"stale", stale},
+      {"within_kernel", count_in_bins},
       {"wasted_copy", wasted_copy},
       {"wasted_fill", wasted_fill},
       {"wasted_initialization", wasted_initialization},

@@ -125,7 +125,7 @@ elseif(HOW STREQUAL "makefile")
 elseif(HOW STREQUAL "other_compiler")
   # The same flags serve it, and it finds the same hazards with its widest vectors.
   ask_pkg_config(kbudget-gtest-main kbudget-simulated-gpu)
-  foreach(tests atomics kinds_of_access wrong_side)
+  foreach(tests atomic_order atomics invalid_memory kinds_of_access teams uninitialized wrong_side)
     file(APPEND ${work}/tests.cpp "#include \"sanitizer/${tests}_test.cpp\"\n")
   endforeach()
   run(${OTHER_COMPILER} ${cflags} -Werror -O3 -march=native -g1 -I${SOURCE}/unit_tests -I${SOURCE}/src tests.cpp ${libs} -o tests)

@@ -81,12 +81,22 @@ class Selector {
   /// Copies, fills and initializations that are overwritten or freed unread, and copies that repeat an earlier one.
   /// Needs the simulated GPU.
   [[nodiscard]] Selector wasted() const { return with("wasted"); }
-  /// Hazards in which host code touches device memory, or a kernel touches host memory.
+  /// Hazards in which host code touches device memory, or a kernel touches host memory or writes its functor.
   [[nodiscard]] Selector wrong_side() const { return with("wrong_side"); }
-  /// Hazards in which two uses of the same memory, one of them a write, have no fence or wait between them.
+  /// Hazards in which nothing puts two uses of the same memory in order, and one of them is a write.
   [[nodiscard]] Selector races() const { return with("races"); }
-  /// Hazards in which a side of a `DualView` is read while the other is newer.
+  /// Hazards whose two uses are in one launch: races between iterations, teams, threads or lanes.
+  [[nodiscard]] Selector within_kernel() const { return with("within_kernel"); }
+  /// Hazards in which a side of a `DualView` is read while the other is newer, or a sync overwrites its changes.
   [[nodiscard]] Selector stale() const { return with("stale"); }
+  /// Barriers and collectives that not all threads reach alike, and atomic additions that each lane repeats.
+  [[nodiscard]] Selector divergent() const { return with("divergent"); }
+  /// Uses of View or scratch memory that nothing has written.
+  [[nodiscard]] Selector uninitialized() const { return with("uninitialized"); }
+  /// Accesses outside a View or a team's scratch, or by an index past its own extent.
+  [[nodiscard]] Selector out_of_bounds() const { return with("out_of_bounds"); }
+  /// Accesses to a View's memory after it was freed.
+  [[nodiscard]] Selector after_free() const { return with("after_free"); }
 
   /// Sums sizes instead of counting events.
   [[nodiscard]] Selector bytes() const { return with("bytes"); }

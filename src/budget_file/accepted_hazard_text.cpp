@@ -35,8 +35,9 @@ void read_use(Scanner& scanner, HazardUse& use, std::string& function) {
 
 std::string write_accepted_hazard(const RowKey& hazard) {
   const auto& [uses, function, earlier_function] = *hazard.hazard;
-  std::string text =
-      std::string(hazard_kinds[uses.kind].name) + " on " + quote(hazard.label) + ": " + use_text(uses.use, function);
+  const std::string form = uses.form == HazardForm::usual ? "" : " (" + std::string(hazard_forms[uses.form].name) + ")";
+  std::string text = std::string(hazard_kinds[uses.kind].name) + form + " on " + quote(hazard.label) + ": " +
+                     use_text(uses.use, function);
   if (uses.earlier == HazardUse() && earlier_function.empty()) return text;
   return text + ", after " + use_text(uses.earlier, earlier_function);
 }
@@ -44,6 +45,10 @@ std::string write_accepted_hazard(const RowKey& hazard) {
 RowKey read_accepted_hazard(Scanner& scanner) {
   HazardIdentity identity;
   identity.uses.kind = read_one_of(scanner, hazard_kinds);
+  if (scanner.accept("(")) {
+    identity.uses.form = read_one_of(scanner, hazard_forms);
+    scanner.expect(")", "after the hazard's form");
+  }
   RowKey key{{}, Item::hazard, read_text_after(scanner, "on", "a View's label")};
   scanner.expect(":", "after the View");
   read_use(scanner, identity.uses.use, identity.function);

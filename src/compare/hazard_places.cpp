@@ -62,7 +62,7 @@ std::vector<HazardPlace> hazard_places(const Table& table, RowIndex row) {
     const CallPlace& earlier_launch = finder.line_of(launch_of(earlier));
     add({row, line, earlier_line, UseLines::of(line.text(), launch.text()).launch,
          UseLines::of(earlier_line.text(), earlier_launch.text()).launch, function_of_use(launch_of(own), launch),
-         function_of_use(launch_of(earlier), earlier_launch)},
+         function_of_use(launch_of(earlier), earlier_launch), site.example_or_none()},
         std::min(site.hits, left));
   }
   add({row, {}, {}}, left);

@@ -22,9 +22,10 @@ struct HazardPlace {
   /// are the same in every build. Without debug information, the place. Likewise the next.
   std::string function{};
   std::string earlier_function{};
+  HazardExample example{};
 
   [[nodiscard]] LinePair line_pair() const {
-    return {{line.text(), launch}, {earlier.text(), earlier_launch}, line.hits};
+    return {{line.text(), launch}, {earlier.text(), earlier_launch}, line.hits, example};
   }
   [[nodiscard]] bool has_lines_of(const HazardPlace& other) const;
 };

@@ -21,10 +21,14 @@ struct KbudgetUse {
 
 struct KbudgetHazard {
   kbudget::detail::HazardKind kind;
+  kbudget::detail::HazardForm form;
   const char* label;
   const char* space;
   KbudgetUse use;
   KbudgetUse earlier;
+  const char* element;  ///< These three are as in `HazardExample`.
+  const char* actor;
+  const char* other;
 };
 
 struct KbudgetMpiBuffer {
@@ -51,7 +55,7 @@ struct KbudgetSanitizer {
   void (*subscribe)(void (*report)(const KbudgetHazard*));
   /// Host code makes one hazard for each View until this call.
   void (*begin_host_section)();
-  /// Settles all writes whose fate is known by now.
+  /// Settles all writes whose fate is known by now, and reports what the host has read and nothing had written.
   void (*flush)();
 
   /// Of the kernel that this thread launches next.
@@ -83,7 +87,7 @@ const KbudgetSanitizer* kbudget_sanitizer(std::uint32_t version);
 namespace kbudget::detail {
 
 /// Raise it with any change to this file or to the enumerations that it uses.
-inline constexpr std::uint32_t sanitizer_interface_version = 2;
+inline constexpr std::uint32_t sanitizer_interface_version = 3;
 
 /// Null without the simulated GPU, and with that of another release.
 inline const KbudgetSanitizer* find_sanitizer() {

@@ -135,7 +135,7 @@ void ThreadLog::catch_up() {
 }
 
 void ThreadLog::hazard(const KbudgetHazard& found) noexcept {
-  const HazardUses uses{found.kind, use_of(found.use), use_of(found.earlier)};
+  const HazardUses uses{found.kind, use_of(found.use), use_of(found.earlier), found.form};
   Node*& node = hazard_nodes_[{cursor_, found.label, found.space, uses}];
   if (node == nullptr) {
     if (!has_room()) return;
@@ -155,7 +155,9 @@ void ThreadLog::hazard(const KbudgetHazard& found) noexcept {
     StackCache::Entry& entry = hazard_stacks_[stack->key];
     if (!entry.stack) entry.stack = std::move(stack);
     node->last_stack = &entry;
-    ++node->totals.site(entry.stack).hits;
+    Site& site = node->totals.site(entry.stack);
+    ++site.hits;
+    site.offer({found.element, found.actor, found.other});
   }
   if (order_log_) order_log_->add(*node, 0, earlier_stack);
 }

@@ -76,6 +76,7 @@ struct Problem {
   std::string fix{};
   std::string rule{};  ///< Fails now, and holds after the fix. Empty if no rule can tell.
   std::optional<LineNumber> other_line{};
+  std::string title{traits().title};
 
   [[nodiscard]] const ProblemTraits& traits() const { return problem_kinds[kind]; }
 };

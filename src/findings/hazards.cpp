@@ -23,7 +23,13 @@ void find_hazards(Diagnosis& line) {
     Problem& problem = line.report(enumerator_for<ProblemKind>(kind.key), hazards);
     problem.other_line = largest.hazard.earlier;
     const HazardText text = line.index().describe_hazard(event, line.line(), largest.hazard);
-    problem.what = sentence(text.subject + ": " + text.use + " " + text.cause);
+    if (hazard_forms[event.hazard->form].is_within_kernel) {
+      problem.title += " within " + describe_user(event.hazard->use) + " from " +
+                       line.index().lines()[largest.hazard.launch].blamed.place;
+      problem.what = sentence(text.use + ", " + text.cause);
+    } else {
+      problem.what = sentence(text.subject + ": " + text.use + " " + text.cause);
+    }
     if (const std::int64_t others = problem.times - largest.count; others > 0) {
       problem.what += " In " + std::to_string(others) + " of the cases the View, the region or the other use differs.";
     }

@@ -60,23 +60,32 @@ const HazardLines& LineIndex::hazard_lines_of(const Occurrence& event) const {
 
 HazardText LineIndex::describe_hazard(const Event& event, LineNumber line, const HazardLines& further) const {
   const auto place = [&](std::optional<LineNumber> it) { return it ? lines_[*it].blamed.place : ""; };
-  return describe(*event.hazard, event.label, event.space, {"", further.launch == line ? "" : place(further.launch)},
-                  UseLines::of(place(further.earlier), place(further.earlier_launch)));
+  const UseLines own = hazard_forms[event.hazard->form].is_within_kernel
+                           ? UseLines{place(line)}
+                           : UseLines{"", further.launch == line ? "" : place(further.launch)};
+  return describe(*event.hazard, event.label, event.space, own,
+                  UseLines::of(place(further.earlier), place(further.earlier_launch)), further.example);
 }
 
 std::pair<std::uint64_t, RowIndex> LineIndex::key_of(const Occurrence& event) const {
-  return {event.stack ? event.stack->key : 0, run_.table().event(event.row).region};
+  // One access may make hazards on several Views, each with its own example.
+  const Event& found = run_.table().event(event.row);
+  return {event.stack ? event.stack->key : 0, found.hazard ? event.row : found.region};
 }
 
 const LineIndex::Resolved& LineIndex::resolve(const Occurrence& event) {
   const auto key = key_of(event);
   if (const auto known = resolved_.find(key); known != resolved_.end()) return known->second;
-  Resolved resolved = find_line(event.stack.get(), key.second);
+  const RowIndex region = run_.table().event(event.row).region;
+  Resolved resolved = find_line(event.stack.get(), region);
   resolved.hazard.launch = resolved.line;
   if (event.stack && run_.table().event(event.row).hazard) {
-    const auto line_at = [&](const CallStack& stack) { return find_line(&stack, key.second).line; };
+    const auto line_at = [&](const CallStack& stack) { return find_line(&stack, region).line; };
     const auto [own, earlier] = split_stacks(*event.stack);
     resolved.hazard.launch = line_at(launch_of(own));
+    for (const Site& site : run_.table().rows()[event.row].totals.sites) {
+      if (site.stack->key == event.stack->key) resolved.hazard.example = site.example_or_none();
+    }
     if (!earlier.addresses.empty()) {
       resolved.hazard.earlier = line_at(earlier);
       resolved.hazard.earlier_launch = line_at(launch_of(earlier));

@@ -22,6 +22,7 @@ struct HazardLines {
   LineNumber launch = 0;
   std::optional<LineNumber> earlier{};
   std::optional<LineNumber> earlier_launch{};
+  HazardExample example{};  ///< Of the first stack that has them.
 
   bool operator==(const HazardLines& other) const {
     return std::tie(launch, earlier, earlier_launch) == std::tie(other.launch, other.earlier, other.earlier_launch);
@@ -77,7 +78,7 @@ class LineIndex {
   [[nodiscard]] LineNumber line_of(const Occurrence& event) const;
   /// Likewise.
   [[nodiscard]] const HazardLines& hazard_lines_of(const Occurrence& event) const;
-  /// The words for a hazard at `line`, which they do not name.
+  /// The words for a hazard at `line`. They name that only if both uses are in one kernel, and then not its launch.
   [[nodiscard]] HazardText describe_hazard(const Event& event, LineNumber line, const HazardLines& further) const;
   /// How to get the source lines that are missing.
   [[nodiscard]] const std::set<std::string>& hints() const { return hints_; }
@@ -98,7 +99,7 @@ class LineIndex {
   const MergedRun& run_;
   std::vector<Line> lines_;
   std::map<std::tuple<std::string, std::string>, LineNumber> by_place_;
-  std::map<std::pair<std::uint64_t, RowIndex>, Resolved> resolved_;  ///< By stack and region.
+  std::map<std::pair<std::uint64_t, RowIndex>, Resolved> resolved_;  ///< By stack, and region or hazard.
   std::unordered_map<std::uint64_t, BlamedLine> blamed_lines_;       ///< By stack.
   std::set<std::string> hints_;
 };

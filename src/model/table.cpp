@@ -71,7 +71,11 @@ Site& Totals::site(const std::shared_ptr<const CallStack>& stack) {
 void Totals::add(const Totals& other) {
   add_amounts(*this, other, 1);
   longest_ns = std::max(longest_ns, other.longest_ns);
-  for (const Site& added : other.sites) site(added.stack).hits += added.hits;
+  for (const Site& added : other.sites) {
+    Site& own = site(added.stack);
+    own.hits += added.hits;
+    if (!own.example) own.example = added.example;
+  }
 }
 
 void Totals::subtract(const Totals& other) {

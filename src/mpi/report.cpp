@@ -15,7 +15,7 @@ std::string pack(const Table& table) {
   packer(table.run.measured, table.run.is_difference, table.run, loaded_modules());
   for (const Row& row : table.rows()) {
     packer(row.event, row.totals, row.totals.sites.size());
-    for (const Site& site : row.totals.sites) packer(site.stack->addresses, site.hits);
+    for (const Site& site : row.totals.sites) packer(site.stack->addresses, site.hits, site.example_or_none());
   }
   return packer.bytes;
 }
@@ -31,6 +31,7 @@ Counts unpack(const std::string& bytes) {
     for (auto sites = unpacker.next<std::size_t>(); sites > 0; --sites) {
       Site& site = totals.site(std::make_shared<const CallStack>(unpacker.next<std::vector<std::uint64_t>>(), modules));
       site.hits += unpacker.next<std::int64_t>();
+      site.offer(unpacker.next<HazardExample>());
     }
   }
   return Counts(std::move(table));

@@ -37,7 +37,8 @@ void add_hazard(Columns& columns, const ExplainedRow& row, const RowList& list) 
   std::vector<LinePair> pairs = listed_places(row.line_pairs, list);
   if (pairs.empty()) pairs.emplace_back();
   for (const LinePair& pair : pairs) {
-    const HazardText text = describe(*row.action.hazard, row.action.label, row.action.space, pair.own, pair.earlier);
+    const HazardText text =
+        describe(*row.action.hazard, row.action.label, row.action.space, pair.own, pair.earlier, pair.example);
     const std::string share = pairs.size() > 1 ? " (" + count_of(pair.hits, "time") + " in all)" : "";
     const std::string value = list.are_changes ? format_change(row.value) : std::to_string(row.value);
     const bool is_first = &pair == pairs.data();

@@ -37,7 +37,7 @@ std::string describe_finding(std::size_t number, const Finding& finding, const L
   const Problem& first = finding.problems.front();
   std::string out = std::to_string(number) + ". ";
   out.insert(0, findings_indent - std::min(findings_indent, out.size()), ' ');
-  out += shorten(line.blamed.place + ": " + std::string(first.traits().title) + ", " + describe_frequency(first, index),
+  out += shorten(line.blamed.place + ": " + first.title + ", " + describe_frequency(first, index),
                  findings_width - out.size());
   out += "\n" + wrapped("", first.what);
   if (const std::string cost = describe(line.cost); !cost.empty()) out += wrapped("cost: ", cost);
@@ -45,7 +45,7 @@ std::string describe_finding(std::size_t number, const Finding& finding, const L
   // A rule is never broken over lines, so that it can be pasted.
   if (!first.rule.empty()) out += std::string(findings_indent, ' ') + "rule: " + first.rule + "\n";
   for (auto other = finding.problems.begin() + 1; other != finding.problems.end(); ++other) {
-    out += wrapped("also: ", std::string(other->traits().title) + ". " + other->fix);
+    out += wrapped("also: ", other->title + ". " + other->fix);
   }
   return out;
 }

@@ -77,7 +77,7 @@ class RunWriter {
     for (const Finding& finding : findings) {
       list.push_back({{"line", numbers_.line(finding.line)}, {"cost", describe(index_.lines()[finding.line].cost)}});
       for (const Problem& problem : finding.problems) {
-        PageJson entry = {{"title", problem.traits().title},
+        PageJson entry = {{"title", problem.title},
                           {"severity", severities[problem.traits().severity].name},
                           {"frequency", describe_frequency(problem, index_)},
                           {"what", problem.what},

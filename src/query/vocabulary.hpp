@@ -78,6 +78,7 @@ enum class FilterKind : std::uint8_t {
   needless,
   unfenced,
   wasted,
+  within_kernel,
   first_hazard,  ///< One for each kind of hazard: see `enumerator_for`.
   from = first_hazard + hazard_kind_count,
   to,
@@ -156,6 +157,7 @@ inline constexpr auto filter_kinds = [] {
       property(F::needless, "needless", set_of(S::fences), [](const Event& it) { return it.needless_or_unfenced; }),
       property(F::unfenced, "unfenced", set_of(S::mpi_calls), [](const Event& it) { return it.needless_or_unfenced; }),
       property(F::wasted, "wasted", set_of(S::copies, S::fills, S::initializations), [](const Event& it) { return it.waste != Waste::none; }),
+      property(F::within_kernel, "within_kernel", set_of(S::hazards), [](const Event& it) { return it.hazard && hazard_forms[it.hazard->form].is_within_kernel; }),
       {F::from, "from", set_of(S::copies), Aspect::space, Takes::text},
       {F::to, "to", sized | set_of(S::peak_bytes), Aspect::space, Takes::text},
       {F::on, "on", launches, Aspect::backend, Takes::text_and_number},

@@ -22,6 +22,7 @@ inline constexpr ByMeasure<const char*> visit_group_keys = {"by_count", "by_byte
 inline Json json_of(const std::string& text) { return to_unicode(text); }
 inline Json json_of(Kind kind) { return kinds[kind].name; }
 inline Json json_of(HazardKind kind) { return hazard_kinds[kind].name; }
+inline Json json_of(HazardForm form) { return hazard_forms[form].name; }
 inline Json json_of(UseKind kind) { return use_kinds[kind].name; }
 inline Json json_of(Waste waste) { return waste_kinds[waste].name; }
 inline Json json_of(MemoryTracking tracking) { return memory_tracking_names[tracking].name; }

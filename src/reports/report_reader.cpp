@@ -62,6 +62,7 @@ void read_value(const Parsed& json, std::uint32_t& value) { value = index_below<
 void read_value(const Parsed& json, std::uint64_t& value) { value = json.get_ref<const Parsed::number_unsigned_t&>(); }
 void read_value(const Parsed& json, Kind& value) { value = enumerator(json, kinds); }
 void read_value(const Parsed& json, HazardKind& value) { value = enumerator(json, hazard_kinds); }
+void read_value(const Parsed& json, HazardForm& value) { value = enumerator(json, hazard_forms); }
 void read_value(const Parsed& json, UseKind& value) { value = enumerator(json, use_kinds); }
 void read_value(const Parsed& json, Waste& value) { value = enumerator(json, waste_kinds); }
 void read_value(const Parsed& json, MemoryTracking& value) { value = enumerator(json, memory_tracking_names); }
@@ -175,7 +176,10 @@ Totals totals_from(const Parsed& row, const Stacks& stacks, Amounts& amounts) {
   for (const std::int64_t amount : totals.hardware_counters) amounts.add(amount);
   if (const auto sites = row.find("sites"); sites != row.end()) {
     for (const Parsed& site : list(*sites)) {
-      totals.site(stacks[index_below<std::size_t>(list(site, 2)[0], stacks.size())]).hits += amounts.take(site[1]);
+      const bool has_example = site.size() == 3;
+      Site& own = totals.site(stacks[index_below<std::size_t>(list(site, has_example ? 3 : 2)[0], stacks.size())]);
+      own.hits += amounts.take(site[1]);
+      if (has_example) own.offer(read_as<HazardExample>(site[2]));
     }
   }
   return totals;

@@ -41,7 +41,10 @@ Json row_to_json(const Row& row, StackList& stacks) {
   put_given_fields(out, event);
   if (event.cause) out["cause"] = json_of(describe(*event.cause));  // For people and scripts; not read back.
   put_given_fields(out, totals);
-  for (const Site& site : totals.sites) out["sites"].push_back({stacks.index_of(*site.stack), site.hits});
+  for (const Site& site : totals.sites) {
+    out["sites"].push_back({stacks.index_of(*site.stack), site.hits});
+    if (site.example) out["sites"].back().push_back(json_of(*site.example));
+  }
   return out;
 }
 

@@ -2,14 +2,19 @@
 add_compile_options(-O2)
 
 add_library(kbudget_sanitizer OBJECT
-  shadow/access_cells.cpp shadow/byte_map.cpp shadow/dual_views.cpp shadow/huge_pages.cpp shadow/memory_values.cpp
-  shadow/page_pattern.cpp shadow/places.cpp shadow/unfinished_work.cpp
-  checks/races.cpp checks/repeated_copies.cpp checks/stale.cpp checks/unread_writes.cpp checks/wasted_writes.cpp
-  checks/wrong_side.cpp
-  instrumentation/access_recorder.cpp instrumentation/current_stack.cpp instrumentation/host_accesses.cpp
-  instrumentation/host_memory.cpp instrumentation/kernel_accesses.cpp instrumentation/kernel_footprint.cpp
-  instrumentation/page_probe.cpp instrumentation/program_variables.cpp instrumentation/scanf_targets.cpp
-  instrumentation/thread_state.cpp instrumentation/unseen_reads.cpp
+  shadow/access_cells.cpp shadow/atomic_order.cpp shadow/byte_map.cpp shadow/device_arena.cpp shadow/dual_views.cpp
+  shadow/huge_pages.cpp shadow/kernel_order.cpp shadow/known_memory.cpp shadow/memory_values.cpp
+  shadow/page_pattern.cpp shadow/places.cpp shadow/poison.cpp shadow/sites.cpp shadow/unfinished_work.cpp
+  shadow/view_shape.cpp
+  checks/invalid_memory.cpp checks/kernel_hazards.cpp checks/kernel_races.cpp checks/races.cpp
+  checks/repeated_copies.cpp checks/stale.cpp checks/uninitialized.cpp checks/unread_writes.cpp
+  checks/unwritten_reads.cpp checks/wasted_writes.cpp checks/wrong_side.cpp
+  instrumentation/access_recorder.cpp instrumentation/arrivals.cpp instrumentation/current_stack.cpp
+  instrumentation/host_accesses.cpp instrumentation/host_memory.cpp instrumentation/host_values.cpp
+  instrumentation/kernel_accesses.cpp instrumentation/kernel_footprint.cpp instrumentation/kernel_memory.cpp
+  instrumentation/kernel_threads.cpp instrumentation/page_probe.cpp instrumentation/program_variables.cpp
+  instrumentation/running_kernel.cpp instrumentation/scanf_targets.cpp instrumentation/thread_state.cpp
+  instrumentation/unseen_reads.cpp
   checker.cpp interface.cpp locked_checker.cpp operations.cpp settings.cpp
   ../stacks/call_stack.cpp ../stacks/elf_file.cpp ../stacks/stack_cache.cpp)
 target_compile_features(kbudget_sanitizer PUBLIC cxx_std_17)
@@ -32,7 +37,8 @@ kbudget_component(memory_hooks kbudget_memory_hooks)
 # The simulated GPU, and a call to the hooks at each access. The flags are for compiling only: linking with them would
 # bring in the real sanitizers.
 # -fipa-sra would move a function's loads to the line of its caller.
-set(GNU_flags -U__SANITIZE_THREAD__ -fno-lto -fno-ipa-sra -Wno-tsan -fno-builtin-memcpy -fno-builtin-memmove
+set(GNU_flags -U__SANITIZE_THREAD__ -fno-lto -fno-ipa-sra -Wno-tsan --param=tsan-distinguish-volatile=1
+    -fno-builtin-memcpy -fno-builtin-memmove
     -fno-builtin-memset -fno-builtin-memcmp -includekbudget/simulated_gpu/wrapping/block_operations.h)
 # Clang's ThreadSanitizer leaves out vectors and `long double`, so AddressSanitizer's hooks are used for all but atomics.
 # A vectorized loop may also load the gaps between the elements that it needs, and a hoisted load loses its line.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <set>
 #include <string>
 #include <utility>
@@ -10,14 +11,6 @@
 #include "sanitizer/checks/wasted_writes.hpp"
 
 namespace kbudget::detail {
-
-struct Hazard {
-  HazardKind kind = HazardKind::none;
-  std::string label;  ///< Empty, like the next, for host memory that is no View.
-  std::string space;
-  PlacedAccess own;
-  PlacedAccess earlier;
-};
 
 /// What the checker needs of the host's accesses to some bytes.
 enum class Interest : std::uint8_t {
@@ -34,6 +27,10 @@ class Checker {
  public:
   /// Replaces the allocations that it overlaps.
   void allocate(ByteRange range, Allocation allocation);
+  /// Fills it with the poison.
+  void leave_unwritten(ByteRange range);
+  /// `data` is all that the View covers.
+  void describe_view(ByteRange data, ViewShape shape);
   /// In the order of `queue`, which is the host's by default.
   void free(ByteRange range, PlaceId place, Queue queue = {});
   void pair_dual_view(ByteRange host, ByteRange device, const unsigned* marks);
@@ -53,6 +50,10 @@ class Checker {
   /// Whether `free` would do anything.
   [[nodiscard]] bool knows(ByteRange range) const;
 
+  /// For what is found outside `use`.
+  void add(Hazard hazard) { hazards_.push_back(std::move(hazard)); }
+  /// Adds `make(memory)`, unless this stretch of host code has made a hazard on the memory at `address`.
+  void add_of_host(Address address, const std::function<Hazard(const KnownMemory&)>& make);
   std::vector<Hazard> take_hazards() { return std::exchange(hazards_, {}); }
 
   Shadow shadow;
@@ -62,7 +63,9 @@ class Checker {
   /// The start of an allocation, or 0 for all other memory.
   using Subject = Address;
 
+  [[nodiscard]] Subject subject_at(Address address) const;
   void check(const Use& use, std::set<Subject>& reported);
+  void follow_unwritten(const Use& use);
 
   std::set<Subject> reported_in_section_;
   std::vector<Hazard> hazards_;

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "counting/sanitizer_interface.hpp"
+#include "sanitizer/instrumentation/arrivals.hpp"
+#include "sanitizer/instrumentation/host_accesses.hpp"
 #include "sanitizer/instrumentation/host_memory.hpp"
 #include "sanitizer/instrumentation/kernel_accesses.hpp"
 #include "sanitizer/locked_checker.hpp"
@@ -45,12 +47,15 @@ bool missed_waste() { return is_on() && LockedChecker().unseen_reads().has_faile
 
 void begin_host_section() {
   if (!is_on()) return;
+  settle_host_reads();
   LockedChecker locked;
   if (locked.peek().remembers_host_section()) locked.change().begin_host_section();
 }
 
 void flush() {
-  if (is_on()) LockedChecker().change();
+  if (!is_on()) return;
+  settle_host_reads();
+  LockedChecker().change();
 }
 
 void begin_write(const void* to, const void* from, std::size_t bytes, void* ticket, void (*settle)(void*, Waste)) {
@@ -81,7 +86,7 @@ void end_write() {
   // Kokkos' library copies large host Views by loops that have no hooks.
   if (!from.empty() && checker.waste.awaits_accesses()) {
     const PlaceId place = locked.place_here(UseKind::host_code);
-    checker.use({UseKind::host_code, {}, {{from, place}, {to, place}}, Side::device});
+    checker.use({UseKind::host_code, {}, {{from, place}, {to, place}}, Side::device, true});
   }
   locked.watch(checker.waste.end_write(checker.shadow.allocations));
   for (const ByteRange side : {to, from}) locked.unseen_reads().watch(side, checker);
@@ -92,12 +97,16 @@ void enter_mpi() {
 }
 
 void leave_mpi() {
-  if (--mpi_depth == 0) thread_state.set_skipped_bytes(skipped_before_mpi);
+  if (--mpi_depth > 0) return;
+  look_at_arrivals();
+  thread_state.set_skipped_bytes(skipped_before_mpi);
 }
 
 void use_mpi_buffers(const char* call, const KbudgetMpiBuffer* buffers, std::size_t count, std::uint64_t request) {
   const auto range_of = [](const KbudgetMpiBuffer& it) { return ByteRange{it.begin, it.end}; };
-  const auto is_watched = [&](const KbudgetMpiBuffer& it) { return pages_watched_for_access.has_any(range_of(it)); };
+  const auto is_watched = [&](const KbudgetMpiBuffer& it) {
+    return (it.is_written ? pages_watched_for_free : pages_watched_for_access).has_any(range_of(it));
+  };
   if (!is_on() || (request == 0 && std::none_of(buffers, buffers + count, is_watched))) return;
   LockedChecker locked;
   const PlaceId place = locked.place_here(UseKind::mpi_call, call);
@@ -116,12 +125,16 @@ void use_mpi_buffers(const char* call, const KbudgetMpiBuffer* buffers, std::siz
     locked.watch(footprint.reads);
     locked.watch(footprint.writes);
   }
+  expect_arrival(request, footprint.writes);
   Checker& checker = locked.change_before(footprint.writes);
   checker.use({UseKind::mpi_call, request == 0 ? Queue{} : Queue{Queue::Kind::request, request}, std::move(footprint),
                is_mpi_gpu_aware() ? std::nullopt : std::optional(Side::device)});
 }
 
-void finish_request(std::uint64_t request) { finish({Queue::Kind::request, request}); }
+void finish_request(std::uint64_t request) {
+  finish({Queue::Kind::request, request});
+  if (is_on()) note_arrival(request);
+}
 
 void expose(const void* first, std::size_t bytes) {
   if (!is_on()) return;

@@ -74,14 +74,24 @@ LockedChecker::~LockedChecker() {
   const auto readers = process().readers;
   lock_.unlock();
   for (std::size_t i = 0; i < hazards.size(); ++i) {
-    const KbudgetHazard told{hazards[i].kind, hazards[i].label.c_str(), hazards[i].space.c_str(),
-                             uses[i].first.for_reader(), uses[i].second.for_reader()};
+    const Hazard& hazard = hazards[i];
+    const KbudgetHazard told{hazard.kind,
+                             hazard.form,
+                             hazard.label.c_str(),
+                             hazard.space.c_str(),
+                             uses[i].first.for_reader(),
+                             uses[i].second.for_reader(),
+                             hazard.example.element.c_str(),
+                             hazard.example.actor.c_str(),
+                             hazard.example.other.c_str()};
     for (const auto report : readers) report(&told);
   }
 }
 
 Checker& LockedChecker::change() {
-  if (!std::exchange(is_changed_, true)) hand_over_host_writes(checker_);
+  if (std::exchange(is_changed_, true)) return checker_;
+  hand_over_host_writes(checker_);
+  watch(hand_over_host_values(checker_));
   return checker_;
 }
 

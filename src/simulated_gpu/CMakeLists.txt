@@ -1,12 +1,13 @@
 # The driver, which knows nothing of Kokkos. A process must have one copy of it, so it is always a shared library.
 add_library(kbudget_simulated_gpu_driver SHARED
-  fiber.cpp instance.cpp launches.cpp life_cycle.cpp memory.cpp mixed_linking.cpp streams.cpp team_threads.cpp
+  fiber.cpp instance.cpp launches.cpp life_cycle.cpp memory.cpp mixed_linking.cpp scheduler.cpp scratch.cpp
+  streams.cpp team_turns.cpp views.cpp
   cuda/device.cpp cuda/errors.cpp cuda/memory_calls.cpp cuda/mpi_support.cpp cuda/stream_calls.cpp
   $<TARGET_OBJECTS:kbudget_sanitizer>)
 # Unoptimized, it would call the program's instances of standard templates, and their accesses would count as a kernel's.
 target_compile_options(kbudget_simulated_gpu_driver PRIVATE -O2)
 # The checked longjmp refuses a jump to another stack.
-set_source_files_properties(fiber.cpp PROPERTIES COMPILE_OPTIONS -U_FORTIFY_SOURCE)
+set_source_files_properties(fiber.cpp scheduler.cpp PROPERTIES COMPILE_OPTIONS -U_FORTIFY_SOURCE)
 target_include_directories(kbudget_simulated_gpu_driver INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(kbudget_simulated_gpu_driver PUBLIC cxx_std_17)

@@ -12,18 +12,21 @@ extern "C" [[gnu::weak]] void __sanitizer_print_stack_trace();  // NOLINT(bugpro
 namespace kbudget::detail::gpu {
 namespace {
 
-constexpr std::size_t guard_bytes = std::size_t{64} * 1024;
-constexpr std::size_t stack_bytes = guard_bytes + (std::size_t{512} * 1024);  // CUDA's limit for a thread
+constexpr std::size_t usable_bytes = std::size_t{512} * 1024;  // CUDA's limit for a thread
+// Valgrind takes a shorter jump for a large frame.
+constexpr std::size_t stack_bytes = std::size_t{33} * 64 * 1024;
 
 }  // namespace
 
-Fiber::Fiber(void (*start)())
-    : stack_(mmap(nullptr, stack_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)) {
-  if (stack_ == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "no stack for a team's thread");
-  mprotect(stack_, guard_bytes, PROT_NONE);
+Fiber::Fiber(void (*start)(), std::size_t number)
+    : stack_(mmap(nullptr, stack_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)) {
+  char* const usable = stack_ == MAP_FAILED ? nullptr : static_cast<char*>(stack_) + stack_bytes - usable_bytes;
+  if (usable == nullptr || mprotect(usable, usable_bytes, PROT_READ | PROT_WRITE) != 0)
+    throw std::system_error(errno, std::generic_category(), "no stack for a team's thread");
   getcontext(&context_);
-  context_.uc_stack.ss_sp = stack_;
-  context_.uc_stack.ss_size = stack_bytes;
+  context_.uc_stack.ss_sp = usable;
+  // The threads of a team use the same depths, which should not share their sets in the processor's cache.
+  context_.uc_stack.ss_size = usable_bytes - (number * 576 % 16384);
   makecontext(&context_, start, 0);
 }
 

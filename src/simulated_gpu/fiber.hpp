@@ -3,6 +3,7 @@
 #include <ucontext.h>
 
 #include <csetjmp>
+#include <cstddef>
 
 #include "sanitizer/shadow/byte_range.hpp"
 
@@ -14,7 +15,7 @@ class Fiber {
   /// Stands for whatever calls switch_to() on it.
   Fiber() = default;
   /// Has its own stack, on which the first switch to it calls `start`. That must never return.
-  explicit Fiber(void (*start)());
+  Fiber(void (*start)(), std::size_t number);
   Fiber(const Fiber&) = delete;
   Fiber& operator=(const Fiber&) = delete;
   ~Fiber();

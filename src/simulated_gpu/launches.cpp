@@ -1,13 +1,14 @@
 // Kernels, and the CPU threads that run them.
-#include <array>
 #include <cstring>
 #include <memory>
 #include <utility>
 
+#include "kbudget/simulated_gpu/iteration_clock.hpp"
 #include "sanitizer/instrumentation/kernel_accesses.hpp"
+#include "sanitizer/instrumentation/per_thread.hpp"
 #include "sanitizer/settings.hpp"
+#include "simulated_gpu/scheduler.hpp"
 #include "simulated_gpu/streams.hpp"
-#include "simulated_gpu/team_threads.hpp"
 #include "util/at_exit.hpp"
 
 namespace kbudget::detail::gpu::driver {
@@ -16,6 +17,7 @@ namespace {
 constexpr int no_worker = -1;
 [[gnu::tls_model("initial-exec")]] __thread int worker_rank = no_worker;
 StreamId stream_of_kernel = 0;
+int tokens_taken = 0;  // by the running kernel, if it is checked
 
 }  // namespace
 
@@ -26,6 +28,7 @@ bool checks_accesses() { return sanitizer::is_on(); }
 void begin_kernel(const Kernel& kernel) {
   device_mutex().lock();
   stream_of_kernel = kernel.stream;
+  tokens_taken = 0;
   {
     const sanitizer::Unobserved unobserved;
     enqueue(kernel.stream);
@@ -42,31 +45,64 @@ void end_kernel() {
   device_mutex().unlock();
 }
 
-void run_worker(int rank, void (*work)(const void* context, int rank), const void* context) {
-  const AtExit restore([before = std::exchange(worker_rank, rank)] { worker_rank = before; });
-  sanitizer::run_device_code(work, context, rank);
+void run_worker(int rank, const Work& work) {
+  using sanitizer::thread_state;
+  const AtExit restore([rank_before = std::exchange(worker_rank, rank), before = thread_state] {
+    worker_rank = rank_before;
+    thread_state = before;
+  });
+  thread_state = {};
+  thread_state.set_skipped_bytes(sanitizer::ThreadState::all_bytes);
+  if (Scheduler::running() == nullptr) {
+    sanitizer::per_thread<Scheduler>().run(work, sanitizer::checks_stage());
+  } else {
+    std::make_unique<Scheduler>()->run(work, false);
+  }
 }
 
 bool is_in_kernel() noexcept { return worker_rank != no_worker; }
 
-int hardware_thread_id() noexcept { return is_in_kernel() ? (worker_rank * max_team_size) + running_team_rank() : 0; }
+int running_worker() noexcept { return worker_rank; }
 
-StreamId running_stream() noexcept { return is_in_kernel() ? stream_of_kernel : 0; }
+int hardware_thread_id() noexcept {
+  return is_in_kernel() ? (worker_rank * max_team_size) + static_cast<int>(Scheduler::running()->thread_number()) : 0;
+}
 
-char* worker_scratch(std::size_t bytes) {
-  const sanitizer::Unobserved unobserved;
-  struct alignas(256) Grain {
-    std::array<char, 256> bytes;
-  };
-  // It is left uninitialized, so that pages which no kernel touches cost nothing.
-  thread_local std::unique_ptr<Grain[]> grains;  // NOLINT(modernize-avoid-c-arrays)
-  thread_local std::size_t count = 0;
-  if (const std::size_t needed = (bytes / sizeof(Grain)) + 1; needed > count) {
-    grains.reset(new Grain[needed]);  // NOLINT(modernize-make-unique)
-    count = needed;
-  }
-  note_own_memory(grains.get(), count * sizeof(Grain));
-  return reinterpret_cast<char*>(grains.get());
+int first_token_to_try() noexcept {
+  if (!is_in_kernel()) return 0;
+  if (sanitizer::thread_state.kernel != nullptr) tokens_taken = (tokens_taken + 1) % resident_threads;
+  // Kernels that run side by side on a GPU hold different tokens.
+  return (sanitizer::thread_state.kernel != nullptr ? tokens_taken : hardware_thread_id()) +
+         static_cast<int>(stream_of_kernel);
+}
+
+IterationClock iteration_clock() noexcept {
+  static_assert(IterationClock::step == one_serial);
+  static __thread std::uint64_t unchecked = 0;
+  sanitizer::AccessRecorder* const kernel = sanitizer::thread_state.kernel;
+  return {kernel != nullptr ? &kernel->order.here.now : &unchecked, &sanitizer::thread_state.has_history};
+}
+
+bool begin_iteration_by_call() noexcept {
+  return sanitizer::thread_state.kernel == nullptr || sanitizer::begin_iteration();
+}
+
+Units next_iterations() { return Scheduler::running()->next_iterations(); }
+
+void* const* meet_team(Meeting meeting, void* offer) {
+  return Scheduler::running()->meet(Scheduler::State::with_team, meeting, offer, __builtin_return_address(0));
+}
+
+void* const* meet_lanes(Meeting meeting, void* offer) {
+  return Scheduler::running()->meet(Scheduler::State::with_lanes, meeting, offer, __builtin_return_address(0));
+}
+
+void divide_lanes(bool waits) { Scheduler::running()->divide_lanes(waits); }
+
+void join_lanes(bool waits) { Scheduler::running()->join_lanes(waits); }
+
+void compare_functor(const void* copy, const void* functor, std::size_t bytes) {
+  sanitizer::compare_functor(ByteRange::at(copy, bytes), reinterpret_cast<Address>(functor));
 }
 
 void store_result(void* to, const void* value, std::size_t bytes) {

@@ -1,5 +1,7 @@
 #include "simulated_gpu/memory.hpp"
 
+#include <unistd.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -27,8 +29,9 @@ Blocks& blocks() {
 
 void add_block(const Block& block, std::size_t header_bytes) {
   sanitizer::device_activity.is_used = true;
-  sanitizer::allocate({block.range.begin + header_bytes, block.range.end}, header_bytes, block.label.c_str(),
-                      space_name(block.kind), block.kind == MemoryKind::device ? Side::device : Side::both);
+  const Side side = block.kind == MemoryKind::device ? Side::device : Side::both;
+  sanitizer::allocate({block.range.begin + header_bytes, block.range.end},
+                      {block.label, space_name(block.kind), side, header_bytes}, block.is_registered);
   const std::scoped_lock lock(blocks().mutex);
   blocks().known.insert(block.range, block);
   if (block.kind == MemoryKind::device) blocks().device_bytes += block.range.size();
@@ -48,7 +51,7 @@ void free_block(void* memory, Queue queue) {
   }
   sanitizer::deallocate(block->range, queue);
   remove_block(*block);
-  std::free(memory);
+  free_bytes(memory);
 }
 
 void copy_in(Queue queue, void* to, const void* from, std::size_t bytes) {
@@ -57,6 +60,19 @@ void copy_in(Queue queue, void* to, const void* from, std::size_t bytes) {
 }
 
 }  // namespace
+
+void* allocate_bytes(std::size_t bytes) {
+  // The poison touches all of it.
+  static const auto all_bytes =
+      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  if (bytes > all_bytes) return nullptr;
+  void* memory = sanitizer::take_from_arena(bytes);
+  return memory != nullptr || posix_memalign(&memory, 256, bytes) == 0 ? memory : nullptr;
+}
+
+void free_bytes(void* memory) {
+  if (memory != nullptr && !sanitizer::return_to_arena(memory)) std::free(memory);
+}
 
 std::optional<Block> find_block(const void* address) {
   const sanitizer::Unobserved unobserved;
@@ -72,8 +88,8 @@ std::size_t device_bytes_in_use() {
 
 void* allocate(MemoryKind kind, const char* label, std::size_t bytes, std::size_t header_bytes) {
   const sanitizer::Unobserved unobserved;
-  void* memory = nullptr;
-  if (posix_memalign(&memory, 256, bytes) != 0) return nullptr;
+  void* const memory = allocate_bytes(bytes);
+  if (memory == nullptr) return nullptr;
   prefer_huge_pages(ByteRange::at(memory, bytes));
   add_block({ByteRange::at(memory, bytes), kind, label}, header_bytes);
   return memory;
@@ -145,10 +161,6 @@ void fill_async(StreamId stream, void* to, int byte, std::size_t bytes) {
   const LockedDevice locked;
   sanitizer::fill(enqueue(stream), ByteRange::at(to, bytes));
   if (bytes != 0) std::memset(to, byte, bytes);
-}
-
-void pair_dual_view(const void* host, const void* device, std::size_t bytes, const unsigned* marks) {
-  sanitizer::pair_dual_view(ByteRange::at(host, bytes), ByteRange::at(device, bytes), marks);
 }
 
 }  // namespace kbudget::detail::gpu::driver

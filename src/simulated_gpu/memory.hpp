@@ -17,6 +17,10 @@ struct Block {
   bool is_registered = false;  ///< The program allocated it on the host, and then pinned it.
 };
 
+/// Aligned to 256 bytes, or null if there is not enough. It is no `Block` yet.
+void* allocate_bytes(std::size_t bytes);
+void free_bytes(void* memory);
+
 /// None for ordinary host memory.
 std::optional<Block> find_block(const void* address);
 std::size_t device_bytes_in_use();

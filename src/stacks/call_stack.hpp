@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "stacks/hazard_example.hpp"
 #include "util/fields.hpp"
+#include "util/shared_value.hpp"
 
 namespace kbudget::detail {
 
@@ -40,6 +42,13 @@ struct CallStack {
 struct Site {
   std::shared_ptr<const CallStack> stack;
   std::int64_t hits = 0;
+  SharedValue<HazardExample> example{};
+
+  [[nodiscard]] HazardExample example_or_none() const { return example ? *example : HazardExample(); }
+  /// Keeps the first that has anything to tell.
+  void offer(const HazardExample& given) {
+    if (!example && !(given == HazardExample())) example = SharedValue(given);
+  }
 };
 
 /// Empty where the C library cannot walk the stack.

@@ -31,7 +31,7 @@ std::vector<LinePair> blame_pairs(const std::vector<Site>& sites, std::set<std::
   std::vector<LinePair> pairs;
   for (const Site& site : sites) {
     const auto [own, earlier] = split_stacks(*site.stack);
-    const LinePair pair{lines_of(own), lines_of(earlier)};
+    const LinePair pair{lines_of(own), lines_of(earlier), 0, site.example_or_none()};
     auto same = std::find_if(pairs.begin(), pairs.end(),
                              [&](const LinePair& it) { return it.own == pair.own && it.earlier == pair.earlier; });
     if (same == pairs.end()) same = pairs.insert(same, pair);

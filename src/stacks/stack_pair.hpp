@@ -35,10 +35,11 @@ struct LinePair {
   UseLines own;  ///< As `SourceLine::text` gives them; likewise the next.
   UseLines earlier;
   std::int64_t hits = 0;
+  HazardExample example{};
 
   static constexpr auto fields() {
     return std::tuple(Field{"own", &LinePair::own}, Field{"earlier", &LinePair::earlier},
-                      Field{"traced", &LinePair::hits});
+                      Field{"traced", &LinePair::hits}, Field{"example", &LinePair::example});
   }
 };
 

@@ -9,8 +9,10 @@ if(flags)
   set(KBUDGET_HAVE_MEMORY_TRACKING TRUE)
 endif()
 add_library(prebuilt_library STATIC EXCLUDE_FROM_ALL prebuilt_library.cpp)
-set(programs atomics_test.cpp cuda_order_test.cpp kinds_of_access_test.cpp long_runs_test.cpp races_test.cpp
-    random_programs_test.cpp stale_test.cpp waste_test.cpp wrong_side_test.cpp)
+set(programs atomic_order_test.cpp atomics_test.cpp cuda_order_test.cpp invalid_memory_test.cpp kernel_races_test.cpp
+    kinds_of_access_test.cpp long_runs_test.cpp races_test.cpp random_kernels_test.cpp random_programs_test.cpp
+    stale_test.cpp teams_test.cpp
+    uninitialized_test.cpp waste_test.cpp wrong_side_test.cpp)
 kbudget_test(unit.hazards NEEDS GTEST MEMORY_TRACKING PROGRAM hazards_tests
   LIBRARIES kbudget::gtest_main kbudget::simulated_gpu prebuilt_library SOURCES ${programs})
 # The optimizer changes which accesses a program makes.

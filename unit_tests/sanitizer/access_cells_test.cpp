@@ -5,6 +5,8 @@
 #include <map>
 #include <random>
 
+#include "sanitizer/shadow/sites.hpp"
+
 namespace kbudget::detail {
 namespace {
 
@@ -16,53 +18,63 @@ std::map<Address, ShadowValue> sites_by_byte(const ByteMap& map) {
   return sites;
 }
 
-// As a hook does it.
-void add_word(AccessCells& cells, Address address, Access access, SiteNumber site) {
-  AccessCells::Cell* const cell = cells.find<8>(address);
-  if (cell == nullptr) {
-    cells.add({address, address + 8}, access, site);
-  } else if (!AccessCells::knows(*cell, access)) {
-    AccessCells::set(*cell, access, site);
+// A word goes the way of a hook, if it can.
+void set(AccessCells& cells, ByteRange range, Layer layer, Cell cell) {
+  AccessCells::Found found{};
+  if (range.size() == 8 && (layer == Layer::read ? cells.find<8, 8, Access::read>(range.begin, found) ||
+                                                       cells.find<8, 8, Access::read, true>(range.begin, found)
+                                                 : cells.find<8, 8, Access::write>(range.begin, found))) {
+    *(layer == Layer::read ? found.reads : found.writes) = cell;
+    return;
+  }
+  for (; !range.empty(); range.begin = ByteRange::page_at(range.begin).end) {
+    const ByteRange part = range.within(ByteRange::page_at(range.begin));
+    bool is_new = false;
+    AccessCells::Page& page = cells.open(part, strand_of(cell), is_new);
+    std::fill_n(cells.change(page, layer) + page.index_of(part.begin), part.size() / page.cell_bytes(), cell);
   }
 }
 
 // There are more pages than have cells of their own, and some share a slot.
-TEST(AccessCells, KeepTheFirstReadAndWriteOfEachByte) {
-  const auto cells = std::make_unique<AccessCells>([](SiteNumber, SiteNumber) { return true; });
+TEST(AccessCells, KeepTheCellsOfEachByte) {
+  const auto cells = std::make_unique<AccessCells>();
   for (unsigned seed = 0; seed < 4; ++seed) {
     std::mt19937 random(seed);
-    std::map<Address, ShadowValue> reads;
-    std::map<Address, ShadowValue> writes;
-    for (int step = 0; step < 6000; ++step) {
+    std::map<Layer, std::map<Address, Cell>> expected;
+    for (Strand step = 0; step < 6000; ++step) {
       const Address page = ((1 + (random() % 200)) * page_bytes) + ((random() % 2) << 28U);
       const bool is_word = random() % 8 != 0;
       const Address begin = page - 32 + (is_word ? random() % 8 * 8 : random() % 64);
       const ByteRange range{begin, begin + (is_word ? 8 : 1 + (random() % 20))};
-      const Access access = random() % 2 == 0 ? Access::read : Access::write;
-      const auto site = static_cast<SiteNumber>(unguarded | (1 + (random() % 5)));
-      if (is_word) add_word(*cells, begin, access, site);
-      if (!is_word) cells->add(range, access, site);
-      for (Address at = range.begin; at < range.end; ++at) {
-        if (writes.count(at) == 0) (access == Access::read ? reads : writes).emplace(at, site);
+      const Layer layer = random() % 2 == 0 ? Layer::read : Layer::write;
+      const Cell cell = strand_bit | (step * one_serial) | (random() % 2 * is_input) | (1 + (random() % 5));
+      set(*cells, range, layer, cell);
+      for (Address at = range.begin; at < range.end; ++at) expected[layer][at] = cell;
+    }
+    std::map<Layer, std::map<Address, ShadowValue>> sites;
+    for (const auto& [layer, by_byte] : expected) {
+      for (const auto& [at, cell] : by_byte) {
+        ASSERT_EQ(cells->at(at, layer), cell) << "seed " << seed;
+        if (layer == Layer::write || (cell & is_input) != 0) sites[layer][at] = site_of(cell);
       }
     }
-    const Footprint footprint = cells->take([](SiteNumber site) { return site; });
-    EXPECT_EQ(sites_by_byte(footprint.reads), reads) << "seed " << seed;
-    EXPECT_EQ(sites_by_byte(footprint.writes), writes) << "seed " << seed;
+    const auto maps = cells->take({{Layer::read, true}, {Layer::write, false}}, [](SiteNumber site) { return site; });
+    EXPECT_EQ(sites_by_byte(maps[0]), sites[Layer::read]) << "seed " << seed;
+    EXPECT_EQ(sites_by_byte(maps[1]), sites[Layer::write]) << "seed " << seed;
   }
 }
 
-TEST(AccessCells, LetNoGuardedAccessHideAnother) {
-  const auto cells = std::make_unique<AccessCells>([](SiteNumber a, SiteNumber b) { return a % 2 == b % 2; });
-  const auto kept_of = [&](SiteNumber first, SiteNumber second) {
-    const ByteRange word{page_bytes, page_bytes + 8};
-    for (const SiteNumber site : {first, second}) cells->add(word, Access::write, site);
-    return sites_by_byte(cells->take([](SiteNumber site) { return site; }).writes).at(word.begin);
+TEST(Sites, LetNoGuardedAccessHideAnother) {
+  const auto sites = std::make_unique<Sites>();
+  const auto site = [&](std::uint64_t key, Guard guard) {
+    return sites->number_of(key << 20U, guard,
+                            [] { return std::make_shared<const CallStack>(std::vector<std::uint64_t>()); });
   };
-  EXPECT_EQ(kept_of(1, 3), 1U);
-  EXPECT_EQ(kept_of(1, 2), unguarded | 2U);
-  EXPECT_EQ(kept_of(1, unguarded | 5U), unguarded | 5U);
-  EXPECT_EQ(kept_of(unguarded | 5U, 1), unguarded | 5U);
+  const SiteNumber locked = site(1, 64);
+  EXPECT_EQ(locked & unguarded, 0);
+  EXPECT_EQ(sites->as_strict_as(locked, site(2, 64)), locked);
+  EXPECT_EQ(sites->as_strict_as(locked, site(3, 72)), locked | unguarded);
+  EXPECT_EQ(sites->as_strict_as(locked, site(4, no_guard)), locked | unguarded);
 }
 
 }  // namespace

@@ -49,7 +49,7 @@ TEST(Atomics, DoNotCoverAPlainStoreBesideThem) {
     if (i == length / 2) reset();
   };
   for (const Counts& counts : {side_by_side(add, add_and_reset), side_by_side(add_and_reset, add)}) {
-    KBUDGET_EXPECT(counts, hazards() == 1, hazards().races().named("sums") == 1);
+    KBUDGET_EXPECT(counts, hazards() == 2, hazards().races().named("sums") == 2, hazards().within_kernel() == 1);
     EXPECT_HAS(hazard_text(counts), "it at " + store);
   }
 }

@@ -18,6 +18,26 @@ namespace {
 
 using namespace kbudget;
 
+TEST(MpiBuffers, StayUnwrittenWhereTheyArriveButMustNotBeSummed) {
+  const auto out = unwritten<DeviceView>("out");
+  const DeviceView in("in", length);
+  write_on_gpu(half(out, 0));
+  EXPECT_NONE(run([&] {
+    MPI_Request receive{};
+    MPI_Request send{};
+    start_receive(in, receive);
+    start_send(out, send);
+    wait_for(receive);
+    wait_for(send);
+    read_on_gpu(half(in, 0));
+  }));
+  const Counts counts = run([&] { read_on_gpu(in); });
+  EXPECT_ONLY(counts, .uninitialized());
+  EXPECT_HAS(hazard_text(counts), "reads \"in\"(50)");
+  EXPECT_ONLY(run([&] { MPI_Allreduce(out.data(), in.data(), length, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD); }),
+              .uninitialized().named("out"));
+}
+
 TEST(MpiBuffers, RaceWithAnUnfencedPackButNotWithUnpackingEachMessageAsItComes) {
   const DeviceView out("out", length);
   const DeviceView in("in", length);

@@ -19,6 +19,11 @@ using HostView = Kokkos::View<double*, Kokkos::HostSpace>;
 using SharedView = Kokkos::View<double*, Kokkos::SharedSpace>;
 using PinnedView = Kokkos::View<double*, Kokkos::SharedHostPinnedSpace>;
 using Dual = Kokkos::DualView<double*>;
+using Ints = Kokkos::View<int*>;
+using Teams = Kokkos::TeamPolicy<>;
+using Team = Teams::member_type;
+template <class Value>
+using Scratch = Kokkos::View<Value*, Gpu::scratch_memory_space, Kokkos::MemoryUnmanaged>;
 
 constexpr int length = 100;
 
@@ -55,6 +60,21 @@ double sum_on_host(const View& view) {
   return sum;
 }
 
+template <class View>
+auto on_host(const View& view) {
+  return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
+}
+
+template <class View>
+View unwritten(const std::string& label, std::size_t size = length) {
+  return View(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), size);
+}
+
+template <class Value>
+Teams with_scratch(Teams teams, int size, int level = 0) {
+  return teams.set_scratch_size(level, Kokkos::PerTeam(Scratch<Value>::shmem_size(size)));
+}
+
 /// Leaves no work behind for the next test.
 template <class Work>
 kbudget::Counts run(const Work& work) {
@@ -71,12 +91,22 @@ std::int64_t hazards_in(const Work& work) {
 
 inline std::string hazard_text(const kbudget::Counts& counts) { return miss(check(counts, kbudget::hazards() == 0)); }
 
+template <class Policy, class Body>
+kbudget::Counts run_kernel(const Policy& policy, const Body& body) {
+  return run([&] { Kokkos::parallel_for("kernel", policy, body); });
+}
+
 inline std::string at_line(const char* file, int line) {
   const std::string path = file;
   return path.substr(path.rfind('/') + 1) + ":" + std::to_string(line);
 }
 
 }  // namespace programs
+
+/// Expects one hazard, which passes these filters.
+#define EXPECT_ONLY(counts, filters) \
+  KBUDGET_EXPECT(counts, ::kbudget::hazards() == 1, ::kbudget::hazards() filters == 1)
+#define EXPECT_NONE(...) KBUDGET_EXPECT((__VA_ARGS__), ::kbudget::hazards() == 0)
 
 /// Runs the statement, and keeps its place as messages give it.
 #define AT(place, ...)                             \

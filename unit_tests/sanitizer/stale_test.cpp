@@ -67,6 +67,30 @@ TEST(Stale, IsSeenInADualViewThatWasMadeOfTwoViewsOrResized) {
   }
 }
 
+TEST(Stale, IsASyncThatOverwritesChanges) {
+  enum class Remedy : std::uint8_t { none, sync, clear };
+  for (const Remedy remedy : {Remedy::none, Remedy::sync, Remedy::clear}) {
+    Dual charge("charge", length);
+    std::string sync;
+    const Counts counts = run([&] {
+      write_on_gpu(charge.view_device());
+      charge.modify_device();
+      if (remedy == Remedy::sync) charge.sync_host();
+      if (remedy == Remedy::clear) charge.clear_sync_state();
+      charge.view_host()(0) = 7;
+      charge.modify_host();
+      AT(sync, charge.sync_device());
+    });
+    if (remedy != Remedy::none) {
+      EXPECT_NONE(counts);
+      continue;
+    }
+    EXPECT_ONLY(counts, .stale().named("charge"));
+    EXPECT_HAS(hazard_text(counts), "a sync overwrites it at " + sync);
+    EXPECT_HAS(hazard_text(counts), "after kernel \"write\"");
+  }
+}
+
 TEST(Stale, IsNotAnUntouchedHalfAnOverwriteOrSidesThatWereFilledAlike) {
   EXPECT_EQ(hazards_in([] {
               Dual charge("charge", length);

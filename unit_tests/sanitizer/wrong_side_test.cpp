@@ -96,9 +96,33 @@ TEST(WrongSide, IsAKernelThatReachesHostMemoryInAnyWay) {
   EXPECT_EQ(hazards_of([=](int i) { return tables(0).values[i]; }), 1);
 }
 
+struct CellVisitor {
+  DeviceView out;
+  mutable int cell = -1;
+
+  KOKKOS_FUNCTION void operator()(int i) const { visit(cell = i); }
+  static constexpr int line_of_store = __LINE__ - 1;
+  KOKKOS_FUNCTION void operator()(int i, double& sum) const { sum += cell = i; }
+  KOKKOS_FUNCTION void operator()(const Team& team) const { cell = team.league_rank(); }
+  KOKKOS_FUNCTION void visit(int i) const { out(i) = cell; }
+};
+
+TEST(WrongSide, IsAKernelThatWritesItsFunctor) {
+  const CellVisitor visitor{DeviceView("out", length)};
+  const Counts counts = run_kernel(length, visitor);
+  EXPECT_ONLY(counts, .wrong_side());
+  EXPECT_HAS(hazard_text(counts), "wrong side for the functor of kernel \"kernel\"");
+#ifndef __OPTIMIZE__
+  EXPECT_HAS(hazard_text(counts), "iteration 0 writes it at " + at_line(__FILE__, CellVisitor::line_of_store));
+#endif
+  EXPECT_ONLY(run_kernel(Teams(2, 2), visitor), .wrong_side());
+  double sum = 0;
+  EXPECT_ONLY(run([&] { Kokkos::parallel_reduce(length, visitor, sum); }), .wrong_side());
+  EXPECT_NONE(run_kernel(length, KOKKOS_LAMBDA(int i) { CellVisitor(visitor).operator()(i); }));
+}
+
 TEST(WrongSide, IsNotAHeldViewSharedMemoryConstantsOrScratch) {
-  using Team = Kokkos::TeamPolicy<>::member_type;
-  using Scratch = Kokkos::View<double*, Gpu::scratch_memory_space, Kokkos::MemoryUnmanaged>;
+  using Scratch = Scratch<double>;
   const HostView unused("unused", length);
   const SharedView shared("shared", length);
   const Kokkos::View<double**> matrix("matrix", length, 4);

@@ -68,7 +68,9 @@ TEST(Limits, OfAReductionIntoAnArray) {
   EXPECT_THROW(threads_of(Policy(1, 48)), std::runtime_error);
   EXPECT_EQ(threads_of(Policy(2, 64)), 128);
   EXPECT_GE(threads_of(Policy(1, Kokkos::AUTO)), 1);
-  EXPECT_EQ(threads_of(Policy(1, Policy(1, 1).team_size_recommended(CountThreads(), Kokkos::ParallelReduceTag()))), 32);
+  const int recommended = Policy(1, 1).team_size_recommended(CountThreads(), Kokkos::ParallelReduceTag());
+  EXPECT_GE(recommended, 32);
+  EXPECT_EQ(threads_of(Policy(1, recommended)), recommended);
 }
 
 TEST(Limits, OfScratchAreThoseOfThisRelease) {

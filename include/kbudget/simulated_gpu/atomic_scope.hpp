@@ -7,12 +7,18 @@
 
 namespace kbudget::detail::gpu {
 
-enum class AtomicOperation : std::uint8_t {
-  load,
-  store,
-  update,
-  exchange,  ///< An update by which a thread can take a lock.
-};
+/// A sum of the traits that follow.
+using AtomicOperation = unsigned;
+inline constexpr AtomicOperation atomic_writes = 1;
+inline constexpr AtomicOperation atomic_uses_value = 2;
+inline constexpr AtomicOperation atomic_gives_value = 4;
+inline constexpr AtomicOperation atomic_can_lock = 8;
+inline constexpr AtomicOperation atomic_accumulates = 16;
+inline constexpr AtomicOperation atomic_acquires = 32;
+inline constexpr AtomicOperation atomic_releases = 64;
+
+inline constexpr AtomicOperation atomic_load = atomic_uses_value | atomic_gives_value;
+inline constexpr AtomicOperation atomic_store = atomic_writes;
 
 }  // namespace kbudget::detail::gpu
 
@@ -25,10 +31,19 @@ namespace kbudget::detail::gpu {
 
 /// By the name of one of desul's functions, which Kokkos' call.
 constexpr AtomicOperation atomic_operation_named(std::string_view name) {
-  if (name == "atomic_load") return AtomicOperation::load;
-  if (name == "atomic_store") return AtomicOperation::store;
-  const bool can_lock = name == "atomic_exchange" || name == "atomic_compare_exchange" || name == "atomic_fetch_or";
-  return can_lock ? AtomicOperation::exchange : AtomicOperation::update;
+  const auto has = [name](std::string_view part) { return name.find(part) != std::string_view::npos; };
+  if (has("load")) return atomic_load;
+  if (has("store")) return atomic_store;
+  if (name == "atomic_exchange") return atomic_writes | atomic_gives_value | atomic_can_lock;
+  return atomic_writes | atomic_uses_value | (has("fetch") || has("exchange") ? atomic_gives_value : 0) |
+         (has("exchange") || has("fetch_or") ? atomic_can_lock : 0) |
+         (has("add") || has("sub") || has("inc") || has("dec") ? atomic_accumulates : 0);
+}
+
+/// With the order that it has without a fence.
+constexpr AtomicOperation with_order(AtomicOperation operation, bool acquires, bool releases) {
+  return operation | (acquires && (operation & atomic_gives_value) != 0 ? atomic_acquires : 0) |
+         (releases && (operation & atomic_writes) != 0 ? atomic_releases : 0);
 }
 
 /// What a fence has in place of an address.

@@ -2,6 +2,7 @@
 // of it. All work is done when a call returns.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -113,26 +114,90 @@ bool checks_accesses();
 /// The launching thread calls these around each kernel that has work. Kernels run one at a time.
 void begin_kernel(const Kernel& kernel);
 void end_kernel();
-/// Each CPU thread that runs a part of the kernel, the launching one too, calls `work(context, rank)` through this.
-void run_worker(int rank, void (*work)(const void* context, int rank), const void* context);
+
+/// Iterations or teams of a kernel, from `begin` up to `end`. The first of all is 0.
+struct Units {
+  std::int64_t begin;
+  std::int64_t end;
+
+  [[nodiscard]] bool empty() const { return end <= begin; }
+};
+
+/// The indices that iterations stand for.
+struct IndexSpace {
+  std::size_t rank;
+  std::array<std::int64_t, 8> lower;
+  std::array<std::int64_t, 8> extents;
+  bool is_first_fastest;
+};
+
+/// Device code, and what it is called with.
+struct Code {
+  /// The rest is for teams. A thread's `place` is its rank times the number of lanes, and its lane.
+  void (*run)(const void* context, int team, int place, char* fast_scratch, char* slow_scratch);
+  const void* context;
+};
+
+/// What one CPU thread runs of a kernel. It is one of three things.
+struct Work {
+  enum class Kind : std::uint8_t {
+    /// One call.
+    single,
+    /// A call takes pieces from `next_iterations`. While one iteration waits, another call may take the later ones.
+    iterations,
+    /// The same with one call only.
+    iterations_in_order,
+    /// A call for each lane of each thread of each team. They take turns on the CPU thread.
+    teams,
+  };
+
+  Kind kind;
+  Code code;
+  Units units{0, 1};
+  std::int64_t piece_size = 1;
+  const IndexSpace* indices = nullptr;
+  int team_size = 1;
+  int lanes = 1;
+  std::array<std::size_t, 2> scratch_bytes{};
+};
+
+/// Each CPU thread that runs a part of the kernel, the launching one too, does so through this. All of it comes after
+/// the kernel's earlier calls.
+void run_worker(int rank, const Work& work);
 /// Whether the caller is device code. That is constant in each function, since only `run_worker` enters such code.
 [[gnu::const]] bool is_in_kernel() noexcept;
+/// Within a kernel: the rank of its CPU thread.
+int running_worker() noexcept;
 /// Within a kernel: a number below `resident_threads` that no other running thread has.
 int hardware_thread_id() noexcept;
-/// Within a kernel: its stream.
-StreamId running_stream() noexcept;
-/// Within a kernel: memory for the scratch of the teams that the calling thread runs, until its next call.
-char* worker_scratch(std::size_t bytes);
-/// Calls `thread(context, rank)` for each rank of a team, on the calling CPU thread. They take turns at meet_team().
-void run_team(int team_size, void (*thread)(const void* context, int rank), const void* context);
-/// Returns when each running thread of the team has called it. The first to go on gets what each rank offered, which
-/// is null for a rank that has ended; the others get null.
-void* const* meet_team(void* offer);
+/// Within a kernel: where to look for a free token. In a checked one it differs from call to call, as on a GPU, so that
+/// a token puts no iterations in order by chance.
+int first_token_to_try() noexcept;
+/// Empty at the end. No piece crosses a multiple of the `piece_size`.
+Units next_iterations();
+
+/// A place in the source where threads wait for each other.
+struct Meeting {
+  const void* operation;
+  int line;
+};
+/// Returns when each running thread of the team has come to a meeting. The first to go on gets what each place offered,
+/// which is null for one that is not at the same meeting; the others get null. The first then calls
+/// `join_lanes(false)`.
+void* const* meet_team(Meeting meeting, void* offer);
+/// The same among the lanes of a thread.
+void* const* meet_lanes(Meeting meeting, void* offer);
+/// Around code in which each lane of a thread has its own share. They are for threads that have several.
+void divide_lanes(bool waits);
+void join_lanes(bool waits);
+
+/// Within a kernel: `copy` is what has become of its own copy of its functor.
+void compare_functor(const void* copy, const void* functor, std::size_t bytes);
 /// Within a kernel: writes a reduction's or scan's result, in any memory, as the last of the kernel's work.
 void store_result(void* to, const void* value, std::size_t bytes);
 /// After a kernel: its result is in host memory, where Kokkos does not promise it before the stream's next fence.
 void note_result_on_host(const void* result, std::size_t bytes);
-/// Within a kernel: this host memory stands in for the device's registers or scratch.
+/// Within a kernel: this host memory stands in for the device's registers.
 void note_own_memory(const void* memory, std::size_t bytes);
 
 /// Copies as cudaMemcpy does, but makes no event.
@@ -149,5 +214,23 @@ void fence(StreamId stream, const char* label);
 
 /// The two sides of a DualView, each `bytes` long. `marks` are its two counters of modifications, or null.
 void pair_dual_view(const void* host, const void* device, std::size_t bytes, const unsigned* marks);
+/// The program has cleared the marks of the DualView that has this side.
+void clear_sync_state(const void* side);
+
+/// A new View in any memory space. `strides` are in elements, and null if its layout has none.
+struct NewView {
+  const void* data;
+  std::size_t span;
+  std::size_t element_bytes;
+  bool has_numbers;
+  std::size_t rank;
+  const std::size_t* extents;
+  const std::size_t* strides;
+};
+void describe_view(const NewView& view);
+/// A View is about to give an element for an index past its extent. Each of its `rank` indices follows with its extent,
+/// as `std::int64_t`. It has effects, but none that the caller could see, and returns 0.
+[[gnu::const, gnu::cold]] int note_bad_index(const volatile void* data, std::ptrdiff_t offset_bytes,
+                                             std::size_t element_bytes, int rank, ...) noexcept;
 
 }  // namespace kbudget::detail::gpu::driver

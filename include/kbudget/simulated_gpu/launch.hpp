@@ -17,13 +17,7 @@
 
 namespace kbudget::detail::gpu {
 
-/// Iterations of a kernel, from `begin` up to `end`.
-struct Iterations {
-  std::int64_t begin;
-  std::int64_t end;
-
-  [[nodiscard]] bool empty() const { return end <= begin; }
-};
+using driver::Units;
 
 /// One of the CPU threads that share a kernel's work.
 struct Worker {
@@ -31,7 +25,7 @@ struct Worker {
   int count;
 
   /// The parts are in the order of the ranks.
-  [[nodiscard]] Iterations part_of(Iterations all) const {
+  [[nodiscard]] Units part_of(Units all) const {
     const std::int64_t size = std::max<std::int64_t>(all.end - all.begin, 0);
     const auto start = [&](std::int64_t part) {
       return all.begin + (size / count * part) + std::min(part, size % count);
@@ -50,12 +44,24 @@ inline int worker_count() {
   return 1;
 }
 
-/// Calls `work` once for each of `count` workers, in parallel.
-[[gnu::noinline]] inline void run_workers(int count, void (*work)(const void* context, int rank), const void* context) {
-  const auto run = [=](int rank) {
+/// Whether kernels are split as on a GPU: into many threads, lanes and partial results. Those that are not checked run
+/// in the quickest way instead.
+inline bool splits_like_gpu() {
+#ifdef KBUDGET_TRACK_MEMORY
+  return driver::checks_accesses();
+#else
+  return false;
+#endif
+}
+
+/// Each of `count` workers runs its part of the work's units, in parallel.
+[[gnu::noinline]] inline void run_workers(int count, const driver::Work& work) {
+  const auto run = [&](int rank) {
     // Views that are copied in a kernel count no references, as on a GPU.
     const Kokkos::Impl::SharedAllocationDisableTrackingGuard untracked;
-    driver::run_worker(rank, work, context);
+    driver::Work own = work;
+    own.units = Worker{rank, count}.part_of(work.units);
+    driver::run_worker(rank, own);
   };
   if (count == 1) {
     run(0);
@@ -76,26 +82,40 @@ template <class Kernel>
   std::launder(reinterpret_cast<const Kernel*>(bytes))->launch({bytes, sizeof(Kernel)});
 }
 
-/// Calls the `Work` at `context`. As on a GPU, all that can be is inlined, so its variables stay in registers.
-template <class Work>
-[[gnu::flatten]] void call_inlined(const void* context, int rank) {
-  (*static_cast<const Work*>(context))(rank);
+/// Calls the `Body` at `context`. As on a GPU, all that can be is inlined, so its variables stay in registers.
+template <class Body>
+[[gnu::flatten]] void call_inlined(const void* context, int team, int place, char* fast_scratch, char* slow_scratch) {
+  const Body& body = *static_cast<const Body*>(context);
+  if constexpr (std::is_invocable_v<Body>) {
+    body();
+  } else {
+    body(team, place, fast_scratch, slow_scratch);
+  }
 }
 
-/// A functor's bytes as a local variable. Unless its address escapes, the compiler puts no hook on a load of a field.
-template <class Functor>
-class LocalCopy {
- public:
-  KOKKOS_FORCEINLINE_FUNCTION explicit LocalCopy(const Functor& functor)
-      : bytes_(*reinterpret_cast<const Bytes*>(std::addressof(functor))) {}
-  KOKKOS_FORCEINLINE_FUNCTION const Functor& operator*() const { return *reinterpret_cast<const Functor*>(&bytes_); }
+template <class Body>
+driver::Code code_of(const Body& body) {
+  return {call_inlined<Body>, std::addressof(body)};
+}
 
- private:
+/// Calls `work(functor)`. With the optimizer, that gets the functor's bytes as a local variable: unless its address
+/// escapes, the compiler puts no hook on a load of a field, nor on a store.
+template <class Functor, class Work>
+KOKKOS_FORCEINLINE_FUNCTION void with_local_copy(const Functor& functor, const Work& work) {
+#ifdef __OPTIMIZE__
   struct [[gnu::may_alias]] Bytes {
     alignas(Functor) std::byte all[sizeof(Functor)];  // NOLINT(modernize-avoid-c-arrays)
   };
-  Bytes bytes_;
-};
+  Bytes own = *reinterpret_cast<const Bytes*>(std::addressof(functor));
+  work(*reinterpret_cast<const Functor*>(&own));
+#ifdef KBUDGET_TRACK_MEMORY
+  const Bytes afterwards = own;
+  if (!std::is_empty_v<Functor>) driver::compare_functor(&afterwards, std::addressof(functor), sizeof(Functor));
+#endif
+#else
+  work(functor);
+#endif
+}
 
 /// A kernel on an instance, from construction to destruction.
 class Launch {
@@ -110,11 +130,10 @@ class Launch {
   Launch& operator=(const Launch&) = delete;
   ~Launch() { driver::end_kernel(); }
 
-  /// Calls `work(worker)` for each of `count` workers.
-  template <class Work>
-  static void run(int count, const Work& work) {
-    const auto run_one = [&](int rank) { work(Worker{rank, count}); };
-    run_workers(count, call_inlined<decltype(run_one)>, &run_one);
+  /// Calls `body()` as one thread of the kernel.
+  template <class Body>
+  static void run_once(const Body& body) {
+    run_workers(1, {driver::Work::Kind::single, code_of(body)});
   }
 
   static void store_result(void* to, const void* value, std::size_t bytes) {
@@ -130,7 +149,7 @@ struct LibraryKernel {
 
   [[gnu::noinline]] void launch(driver::Closure closure) const {
     const Launch running({stream, closure, label});
-    Launch::run(1, [&](Worker /*only*/) { work(); });
+    Launch::run_once([&] { work(); });
   }
 };
 
@@ -143,10 +162,6 @@ void run_library_kernel(driver::StreamId stream, const char* label, const Work& 
 /// Calls a functor, with the policy's work tag if it has one.
 template <class Policy, class Functor, class... Arguments>
 KOKKOS_FORCEINLINE_FUNCTION void call(const Functor& functor, Arguments&&... arguments) {
-#ifdef KBUDGET_TRACK_MEMORY
-  // No access may move out of its iteration, or stand for that of another.
-  __asm__ __volatile__("" ::: "memory");
-#endif
   if constexpr (std::is_void_v<typename Policy::work_tag>) {
     functor(std::forward<Arguments>(arguments)...);
   } else {
@@ -154,98 +169,5 @@ KOKKOS_FORCEINLINE_FUNCTION void call(const Functor& functor, Arguments&&... arg
     functor(tag, std::forward<Arguments>(arguments)...);
   }
 }
-
-/// Several values of a reduction or scan, each of which may be an array.
-template <class Reducer>
-class Values {
- public:
-  using Element = typename Reducer::value_type;
-
-  Values(const Reducer& reducer, int count)
-      : reducer_(reducer),
-        count_(count),
-        length_(reducer.value_count()),
-        elements_(new Element[length_ * index(count)]) {}
-
-  /// Within the kernel, before any other use: sets each to the reducer's identity.
-  void initialize() const {
-    driver::note_own_memory(elements_.get(), bytes_each() * index(count_));
-    for (int i = 0; i < count_; ++i) reducer_.init((*this)[i]);
-  }
-
-  Element* operator[](int i) const { return elements_.get() + (length_ * index(i)); }
-  [[nodiscard]] std::size_t bytes_each() const { return length_ * sizeof(Element); }
-
-  /// Calls `work` with value `i`, as functors take it. A small value is on the stack meanwhile, where it is quickest.
-  template <class Work>
-  KOKKOS_FORCEINLINE_FUNCTION void update(int i, const Work& work) const {
-    if constexpr (std::is_pointer_v<typename Reducer::reference_type>) {
-      work((*this)[i]);
-    } else if constexpr (std::is_trivially_copyable_v<Element> && sizeof(Element) <= 256) {
-      Element local = *(*this)[i];
-      work(local);
-      reducer_.copy((*this)[i], &local);
-    } else {
-      work(*(*this)[i]);
-    }
-  }
-
- private:
-  static std::size_t index(int i) { return static_cast<std::size_t>(i); }
-
-  const Reducer& reducer_;
-  int count_;
-  std::size_t length_;
-  std::unique_ptr<Element[]> elements_;  // NOLINT(modernize-avoid-c-arrays): a vector of bool has no elements
-};
-
-/// Where a reduction's result goes.
-template <class Reducer>
-class ReductionResult {
- public:
-  template <class View>
-  explicit ReductionResult(const View& view)
-      : to_(view.data()),
-        kernel_can_write_(Kokkos::Impl::MemorySpaceAccess<SimulatedGPUSpace, typename View::memory_space>::accessible) {
-  }
-
-  /// Launches a kernel in which `work(worker, values)` updates the value of that worker's rank, and joins the values.
-  /// For a result in host memory it then waits for the instance, with a fence that has this label.
-  template <class FunctorAndReducer, class Policy, class Work>
-  void compute(driver::Closure closure, const FunctorAndReducer& functor, const Policy& policy, const char* fence_label,
-               const Work& work) const {
-    const Reducer& reducer = functor.get_reducer();
-    const int workers = worker_count();
-    driver::reserve_reduction_buffers(policy.space().impl_instance(), reducer.value_size());
-    const Values<Reducer> values(reducer, workers);
-    {
-      const Launch running(closure, policy.space(), sizeof(functor) + sizeof(policy));
-      // A reducer's functions are device code too.
-      Launch::run(1, [&](Worker /*only*/) { values.initialize(); });
-      Launch::run(workers, [&](Worker worker) { work(worker, values); });
-      Launch::run(1, [&](Worker /*only*/) {
-        for (int i = 1; i < workers; ++i) reducer.join(values[0], values[i]);
-        reducer.final(values[0]);
-      });
-      if (kernel_can_write_) Launch::store_result(to_, values[0], values.bytes_each());
-    }
-    if (kernel_can_write_ || to_ == nullptr) return;
-    policy.space().fence(fence_label);
-    reducer.copy(to_, values[0]);
-    driver::note_result_on_host(to_, values.bytes_each());
-  }
-
-  /// Gives a result in host memory the value of a reduction over nothing. Returns false if that takes a kernel.
-  [[nodiscard]] bool set_without_kernel(const Reducer& reducer) const {
-    if (kernel_can_write_ || to_ == nullptr) return false;
-    reducer.init(to_);
-    reducer.final(to_);
-    return true;
-  }
-
- private:
-  typename Reducer::pointer_type to_;
-  bool kernel_can_write_;
-};
 
 }  // namespace kbudget::detail::gpu

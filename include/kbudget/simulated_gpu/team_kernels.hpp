@@ -5,8 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "join_in_pairs.hpp"
-#include "launch.hpp"
+#include "reductions.hpp"
 #include "team_policy.hpp"
 
 // NOLINTBEGIN(modernize-pass-by-value): Kokkos passes references, and users' functors need not be movable
@@ -30,9 +29,10 @@ inline void require_teams_for_array(const TeamSettings& settings) {
 class League {
  public:
   /// Throws if a GPU would refuse the kernel. `fast_scratch` is the bytes of level 0 for each team.
-  League(const TeamSettings& settings, std::size_t fast_scratch, int max_threads)
+  League(const TeamSettings& settings, int team_size, std::size_t fast_scratch, int max_threads)
       : size_(settings.league_size),
-        team_size_(settings.team_size),
+        team_size_(team_size),
+        lanes_(has_lanes && splits_like_gpu() ? settings.vector_length : 1),
         fast_scratch_(fast_scratch),
         slow_scratch_(settings.team_scratch[1] + (static_cast<std::size_t>(team_size_) * settings.thread_scratch[1])) {
     if (team_size_ <= 0) return;
@@ -54,25 +54,24 @@ class League {
     driver::reserve_team_scratch(settings.space.impl_instance(), slow_scratch_ * resident_teams);
   }
 
-  /// An iteration is one team.
-  [[nodiscard]] Iterations all() const { return {0, team_size_ > 0 ? size_ : 0}; }
+  [[nodiscard]] bool empty() const { return size_ <= 0 || team_size_ <= 0; }
 
-  /// Calls `body(member)` for each thread of some teams.
+  /// Calls `body(member)` for each lane of each thread.
   template <class Body>
-  KOKKOS_FORCEINLINE_FUNCTION void visit(Iterations some, const Body& body) const {
-    const std::size_t slow_offset = (fast_scratch_ + 255) / 256 * 256;
-    char* const memory = driver::worker_scratch(slow_offset + slow_scratch_);
-    const TeamMember::scratch_memory_space scratch(memory, fast_scratch_, memory + slow_offset, slow_scratch_);
-    const auto begin = static_cast<int>(some.begin);
-    const auto end = static_cast<int>(some.end);
-    if (team_size_ == 1) {
-      for (int team = begin; team < end; ++team) body(TeamMember(scratch, team, size_, 0, 1));
-      return;
-    }
-    for (int team = begin; team < end; ++team) {
-      const auto thread = [&](int rank) { body(TeamMember(scratch, team, size_, rank, team_size_)); };
-      driver::run_team(team_size_, call_inlined<decltype(thread)>, &thread);
-    }
+  void run(int workers, const Body& body) const {
+    if (empty()) return;
+    const auto thread = [&body, own = *this](int team, int place, char* fast, char* slow) {
+      body(TeamMember({fast, own.fast_scratch_, slow, own.slow_scratch_}, team, own.size_, place, own.team_size_,
+                      own.lanes_));
+    };
+    run_workers(workers, {driver::Work::Kind::teams,
+                          code_of(thread),
+                          {0, size_},
+                          1,
+                          nullptr,
+                          team_size_,
+                          lanes_,
+                          {fast_scratch_, slow_scratch_}});
   }
 
   [[nodiscard]] int team_size() const { return team_size_; }
@@ -80,13 +79,17 @@ class League {
  private:
   int size_;
   int team_size_;
+  int lanes_;
   std::size_t fast_scratch_;
   std::size_t slow_scratch_;
 };
 
 template <class Policy, class Functor>
 League league_of(const Policy& policy, const Functor& functor) {
-  return {policy.impl_settings(), policy.impl_fast_scratch(functor, policy.team_size()), max_threads_of<Policy>};
+  const int size = policy.impl_auto_team_size() && !policy.impl_settings().has_tuned_size
+                       ? policy.team_size_recommended(functor)
+                       : policy.team_size();
+  return {policy.impl_settings(), size, policy.impl_fast_scratch(functor, size), max_threads_of<Policy>};
 }
 
 }  // namespace kbudget::detail::gpu
@@ -108,12 +111,10 @@ class ParallelFor<Functor, TeamPolicy<Properties...>, kbudget::SimulatedGPU> {
 
   [[gnu::noinline]] void launch(kbudget::detail::gpu::driver::Closure closure) const {
     namespace gpu = kbudget::detail::gpu;
-    if (league_.all().empty()) return;
+    if (league_.empty()) return;
     const gpu::Launch running(closure, policy_.space(), sizeof(functor_) + sizeof(policy_));
-    gpu::Launch::run(gpu::worker_count(), [&](gpu::Worker worker) {
-      league_.visit(worker.part_of(league_.all()),
-                    [&](gpu::TeamMember&& member) { gpu::call<Policy>(functor_, std::move(member)); });
-    });
+    league_.run(gpu::worker_count(),
+                [this](gpu::TeamMember&& member) { gpu::call<Policy>(functor_, std::move(member)); });
   }
 
  private:
@@ -145,25 +146,20 @@ class ParallelReduce<FunctorAndReducer, TeamPolicy<Properties...>, kbudget::Simu
 
   [[gnu::noinline]] void launch(kbudget::detail::gpu::driver::Closure closure) const {
     namespace gpu = kbudget::detail::gpu;
-    using Values = gpu::Values<reducer_type>;
     const char* const label =
         "Kokkos::Impl::ParallelReduce<SimulatedGPU, TeamPolicy>::execute: Result Not Device Accessible";
-    result_.compute(closure, functor_, policy_, label, [&](gpu::Worker worker, const Values& values) {
-      // Threads take turns within the functor, so each needs a value of its own.
-      const Values of_threads(functor_.get_reducer(), league_.team_size());
-      of_threads.initialize();
-      league_.visit(worker.part_of(league_.all()), [&](gpu::TeamMember&& member) {
-        of_threads.update(member.team_rank(),
-                          [&](auto&& value) { gpu::call<Policy>(functor_.get_functor(), std::move(member), value); });
+    const reducer_type& reducer = functor_.get_reducer();
+    const int parts = std::max(gpu::parts_for(reducer, league_.team_size()), std::min(league_.team_size(), 32));
+    result_.compute(closure, functor_, policy_, label, parts, [&](int workers, const auto& values) {
+      league_.run(workers, [this, &reducer, &values, parts](gpu::TeamMember&& member) {
+        gpu::with_new_value(reducer, [&](auto* value) {
+          const int part = member.team_rank() % parts;
+          const bool is_first_lane = member.impl_lane() == 0;
+          gpu::call<Policy>(functor_.get_functor(), std::move(member), gpu::argument_for<reducer_type>(value));
+          // On a GPU, the values of the other lanes are dropped.
+          if (is_first_lane) reducer.join(values[(gpu::driver::running_worker() * parts) + part], value);
+        });
       });
-      using Element = typename Values::Element;
-      const auto for_each = [&](const auto& visit) {
-        for (int rank = 0; rank < league_.team_size(); ++rank) visit(rank, *of_threads[rank]);
-      };
-      const auto join = [&](Element& sum, Element& term) {
-        functor_.get_reducer().join(std::addressof(sum), std::addressof(term));
-      };
-      if (Element* const total = gpu::join_in_pairs<Element>(for_each, join)) join(*values[worker.rank], *total);
     });
   }
 

@@ -1,5 +1,4 @@
-// TeamPolicy on the simulated GPU. It accepts what a GPU accepts; Kokkos::AUTO means one thread, which is quickest
-// here.
+// TeamPolicy on the simulated GPU. It accepts what a GPU accepts.
 #pragma once
 
 #include <Kokkos_ExecPolicy.hpp>
@@ -7,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "launch.hpp"
 #include "team_member.hpp"
 
 namespace kbudget::detail::gpu {
@@ -19,6 +19,7 @@ struct TeamSettings {
   int vector_length = 1;
   bool auto_team_size = false;
   bool auto_vector_length = false;
+  bool has_tuned_size = false;
   int chunk_size = warp_size;
   std::array<std::size_t, 2> team_scratch{};
   std::array<std::size_t, 2> thread_scratch{};
@@ -48,7 +49,7 @@ inline constexpr bool reduces_array<Functor, std::enable_if_t<std::is_array_v<ty
 namespace Kokkos::Impl {
 
 template <class Rank, TeamMDRangeThreadAndVector Levels>
-struct ThreadAndVectorNestLevel<Rank, kbudget::SimulatedGPU, Levels> : HostBasedNestLevel<Rank, Levels> {};
+struct ThreadAndVectorNestLevel<Rank, kbudget::SimulatedGPU, Levels> : AcceleratorBasedNestLevel<Rank, Levels> {};
 
 template <class... Properties>
 class TeamPolicyInternal<kbudget::SimulatedGPU, Properties...> : public PolicyTraits<Properties...> {
@@ -117,10 +118,12 @@ class TeamPolicyInternal<kbudget::SimulatedGPU, Properties...> : public PolicyTr
     return size;
   }
 
-  /// The smallest that a GPU accepts.
+  /// A GPU mostly takes 128 threads and lanes. A kernel that is not checked gets the fewest that a GPU accepts.
   template <class Functor, class... ReducerAndPattern>
-  [[nodiscard]] int team_size_recommended(const Functor& /*functor*/, const ReducerAndPattern&... /*unused*/) const {
-    return kbudget::detail::gpu::reduces_array<Functor> ? kbudget::detail::gpu::warp_size : 1;
+  [[nodiscard]] int team_size_recommended(const Functor& functor, const ReducerAndPattern&... /*unused*/) const {
+    namespace gpu = kbudget::detail::gpu;
+    if (!gpu::splits_like_gpu()) return gpu::reduces_array<Functor> ? gpu::warp_size : 1;
+    return std::min(team_size_max(functor), 4 * gpu::warp_size / settings_.vector_length);
   }
 
   TeamPolicyInternal& set_chunk_size(int size) {
@@ -137,7 +140,10 @@ class TeamPolicyInternal<kbudget::SimulatedGPU, Properties...> : public PolicyTr
   [[nodiscard]] int impl_vector_length() const { return settings_.vector_length; }
   [[nodiscard]] bool impl_auto_team_size() const { return settings_.auto_team_size; }
   [[nodiscard]] bool impl_auto_vector_length() const { return settings_.auto_vector_length; }
-  void impl_set_team_size(std::size_t size) { settings_.team_size = static_cast<int>(size); }
+  void impl_set_team_size(std::size_t size) {
+    settings_.team_size = static_cast<int>(size);
+    settings_.has_tuned_size = true;
+  }
   void impl_set_vector_length(std::size_t length) { settings_.vector_length = static_cast<int>(length); }
   [[nodiscard]] const kbudget::detail::gpu::TeamSettings& impl_settings() const { return settings_; }
 

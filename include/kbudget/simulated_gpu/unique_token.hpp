@@ -25,8 +25,7 @@ class Tokens {
   [[nodiscard]] size_type size() const noexcept { return size_; }
 
   [[nodiscard]] size_type acquire() const {
-    // Kernels that run side by side on a GPU hold different tokens.
-    size_type token = (SimulatedGPU::impl_hardware_thread_id() + static_cast<int>(driver::running_stream())) % size_;
+    size_type token = driver::first_token_to_try() % size_;
     while (Kokkos::atomic_compare_exchange(locks_ + token, Lock{0}, Lock{1}) != 0) token = (token + 1) % size_;
     Kokkos::memory_fence();
     return token;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <string>
 
 #include "sanitizer/shadow/shadow.hpp"
 
@@ -17,6 +18,18 @@ struct Conflict {
   PlacedAccess own;
   PlacedAccess earlier{};
   Address named_after = 0;  ///< If set, the memory whose label the hazard gets.
+  HazardForm form = HazardForm::usual;
+  HazardExample example{};
+};
+
+struct Hazard {
+  HazardKind kind = HazardKind::none;
+  std::string label;  ///< Empty, like the next, for host memory that is no View.
+  std::string space;
+  PlacedAccess own;
+  PlacedAccess earlier{};
+  HazardForm form = HazardForm::usual;
+  HazardExample example{};
 };
 
 struct HazardCheck {
@@ -27,9 +40,11 @@ struct HazardCheck {
   bool (*concerns_host)(const Shadow& shadow, Address address, Access access, ByteRange& around);
 };
 
-extern const HazardCheck wrong_side_check, race_check, stale_check;
+extern const HazardCheck after_free_check, out_of_bounds_check, wrong_side_check, race_check, stale_check,
+    uninitialized_check;
 
 /// The gravest first.
-inline constexpr std::array hazard_checks{&wrong_side_check, &race_check, &stale_check};
+inline constexpr std::array hazard_checks{&after_free_check, &out_of_bounds_check, &wrong_side_check,
+                                          &race_check,       &stale_check,         &uninitialized_check};
 
 }  // namespace kbudget::detail

@@ -2,6 +2,8 @@
 //
 // That is stale if the other side is marked as modified. Without the mark it is stale only if the sides differ, since
 // a program may fill both alike.
+//
+// A sync that overwrites such bytes with other values is stale too, unless the program has cleared the marks since.
 #include "sanitizer/checks/hazard_checks.hpp"
 #include "sanitizer/shadow/memory_values.hpp"
 
@@ -47,10 +49,26 @@ std::optional<Conflict> find_stale_in(const DualViews::Member& member, const Byt
   return Conflict{{stale->mine, Access::read}, {stale->theirs, Access::write}, member.pair->halves[1].range.begin};
 }
 
+// `member` is the source of the copy.
+std::optional<Conflict> find_lost_in(const DualViews::Member& member, const ByteMap& writes) {
+  if (!member.is_marked() || !writes.overlaps(member.other().range)) return std::nullopt;
+  ByteMap lost = member.other().newer.within(writes.bounds());
+  lost.remove(member.other().given_up);
+  if (!sides_differ(member, lost)) return std::nullopt;
+  const auto first = writes.first_meeting(lost, lost.bounds());
+  if (!first) return std::nullopt;
+  return Conflict{{first->mine, Access::write},
+                  {first->theirs, Access::write},
+                  member.pair->halves[1].range.begin,
+                  HazardForm::lost_in_sync};
+}
+
 std::optional<Conflict> find_stale(const Shadow& shadow, const Use& use, const MemoryPart& part) {
   std::optional<Conflict> found;
   shadow.dual_views.members().for_each_in(part.range.within(use.footprint.reads.bounds()), [&](const auto& entry) {
-    if (!found && !shadow.dual_views.is_sync(use)) found = find_stale_in(entry.value, use.footprint.reads);
+    if (found) return;
+    found = shadow.dual_views.is_sync(use) ? find_lost_in(entry.value, use.footprint.writes)
+                                           : find_stale_in(entry.value, use.footprint.reads);
   });
   return found;
 }

@@ -1,53 +1,45 @@
 #include "sanitizer/instrumentation/access_recorder.hpp"
 
+#include <algorithm>
+
 #include "sanitizer/instrumentation/current_stack.hpp"
 
 namespace kbudget::detail::sanitizer {
 
-AccessRecorder::AccessRecorder()
-    : cells_([this](SiteNumber a, SiteNumber b) { return site(a).guard == site(b).guard; }) {}
-
-SiteNumber AccessRecorder::find_site(const void* caller, std::uint64_t key, Guard guard) {
-  SiteNumber& number = numbers_[key];
-  if (number == 0) {
-    SharedStack& stack = stacks_[key];
-    if (!stack) stack = stack_of_access(caller);
-    // When one launch has used up the numbers, its further sites have no line of their own, and go by the launch's.
-    const bool is_last = sites_.size() >= unguarded - 2U;
-    if (sites_.size() < unguarded - 1U)
-      sites_.push_back({is_last ? std::make_shared<const CallStack>(std::vector<std::uint64_t>()) : stack, guard});
-    number = static_cast<SiteNumber>((sites_.size() - 1) | (guard == no_guard ? unguarded : 0U));
-  }
-  return number;
+SiteNumber AccessRecorder::site_at(const void* caller, std::uint64_t key, Guard guard) {
+  return sites.number_of(key, guard, [=] { return stack_of_access(caller); });
 }
 
-void AccessRecorder::add(ByteRange range, Access access, const void* caller, std::uint64_t key, Guard guard) {
-  const std::size_t slot = slot_of(key);
-  if (const std::uint64_t stored = guard == no_guard ? key : ~key; recent_keys_[slot] != stored) {
-    recent_sites_[slot] = find_site(caller, key, guard);
-    recent_keys_[slot] = stored;
+void AccessRecorder::add_write(ByteRange range, SiteNumber site) {
+  for (; !range.empty(); range.begin = ByteRange::page_at(range.begin).end) {
+    const ByteRange part = range.within(ByteRange::page_at(range.begin));
+    bool is_new = false;
+    AccessCells::Page& page = cells.open(part, order.here.now, is_new);
+    Cell* const writes = cells.change(page, Layer::write);
+    std::replace(writes + page.index_of(part.begin), writes + page.index_of(part.end), Cell{0}, order.here.now | site);
   }
-  cells_.add(range, access, recent_sites_[slot]);
+}
+
+bool AccessRecorder::has_written(ByteRange range) const {
+  for (Address at = range.begin; at < range.end; ++at) {
+    if (cells.at(at, Layer::write) == 0) return false;
+  }
+  return true;
 }
 
 Footprint AccessRecorder::take(Places& places, PlaceId launch) {
-  Footprint footprint = cells_.take([&](SiteNumber number) {
-    Site& found = site(number);
-    if (found.guard != no_guard && (number & unguarded) != 0) return places.in_kernel(launch, found.stack, no_guard);
-    if (found.place == 0 || found.launch != launch) {
-      found.launch = launch;
-      found.place = launch != 0 ? places.in_kernel(launch, found.stack, found.guard)
-                                : places.of_call(UseKind::host_code, "", found.stack);
-    }
-    return found.place;
-  });
-  if (sites_.size() > unguarded / 4U) {
-    recent_keys_.fill(0);
-    numbers_.clear();
-    sites_.resize(1);
-  }
-  constexpr std::size_t most_stacks = 200'000;
-  if (stacks_.size() > most_stacks) stacks_.clear();
+  static const auto* const selections = new std::vector<AccessCells::Selection>{
+      {Layer::read, true},   {Layer::atomic_read, true},   {Layer::atomic_write, true},
+      {Layer::write, false}, {Layer::atomic_write, false}, {Layer::moved, false}};
+  std::vector<ByteMap> maps =
+      cells.take(*selections, [&](SiteNumber site) { return sites.place_of(site, places, launch); });
+  sites.make_room();
+  const auto stricter = [&](PlaceId earlier, PlaceId later) { return places.stricter(later, earlier); };
+  Footprint footprint{std::move(maps[0]), std::move(maps[3])};
+  footprint.reads.add(maps[1], stricter);
+  footprint.reads.add(maps[2], stricter);
+  footprint.writes.add(maps[4], stricter);
+  footprint.unwritten = maps[5].with_value(1);
   return footprint;
 }
 

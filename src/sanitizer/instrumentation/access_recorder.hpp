@@ -1,67 +1,107 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <unordered_map>
-#include <vector>
 
 #include "sanitizer/shadow/access_cells.hpp"
-#include "sanitizer/shadow/places.hpp"
+#include "sanitizer/shadow/kernel_order.hpp"
+#include "sanitizer/shadow/sites.hpp"
+#include "sanitizer/shadow/use.hpp"
 
 namespace kbudget::detail::sanitizer {
 
-/// Collects the accesses of one launch or one host thread, each with its site: an instruction in a calling context.
+/// Collects the accesses of one launch or one host thread.
 class AccessRecorder {
  public:
-  AccessRecorder();
+  /// Which earlier accesses `try_add` knows to be harmless.
+  enum class Knows : std::uint8_t { own_strand, own_team };
 
   [[gnu::always_inline]] static std::uint64_t key_of(const void* caller, std::uint64_t context) {
     return reinterpret_cast<Address>(caller) + context;
   }
 
-  /// The usual case of `add`, which calls nothing. It returns false in any other. `key()` gives the site's key.
-  template <std::size_t CellBytes, std::size_t Bytes, class Key>
-  [[gnu::always_inline]] bool try_add(Address address, Access access, const Key& key) {
-    AccessCells::Cell* const cells = cells_.find<CellBytes, Bytes>(address);
-    if (__builtin_expect(cells == nullptr, 0)) return false;
+  /// The usual cases of an access, which call nothing. It returns false in any other. `key()` gives the site's key.
+  template <std::size_t CellBytes, std::size_t Bytes, Access How, Knows Order, class Key>
+  [[gnu::always_inline]] bool try_add(Address address, const Key& key) {
+    AccessCells::Found found;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    if constexpr (How == Access::read) {
+      if (cells.find<CellBytes, Bytes, How, true>(address, found)) {
+        for (std::size_t i = 0; i < Bytes / CellBytes; ++i) {
+          if (__builtin_expect(!try_read<Order>(found.reads[i], 0, key), 0)) return false;
+        }
+        return true;
+      }
+    }
+    if (!cells.find<CellBytes, Bytes, How>(address, found)) return false;
     for (std::size_t i = 0; i < Bytes / CellBytes; ++i) {
-      if (AccessCells::knows(cells[i], access)) continue;
-      const std::uint64_t own_key = key();
-      if (__builtin_expect(recent_keys_[slot_of(own_key)] != own_key, 0)) return false;
-      AccessCells::set(cells[i], access, recent_sites_[slot_of(own_key)]);
+      const bool is_added = How == Access::read ? try_read<Order>(found.reads[i], found.writes[i], key)
+                                                : try_write<Order>(found.reads[i], found.writes[i], key);
+      if (__builtin_expect(!is_added, 0)) return false;
     }
     return true;
   }
 
-  /// `caller` is the return address of a hook that is still running. Accesses with one `key` have one `guard`.
-  void add(ByteRange range, Access access, const void* caller, std::uint64_t key, Guard guard);
+  /// Whether an atomic update that gives no value is like an earlier one beside it, so that nothing changes.
+  [[gnu::always_inline]] [[nodiscard]] bool knows_update(ByteRange range) const {
+    const AccessCells::Page* const page = cells.page_at(range.begin);
+    if (page == nullptr || page->cell_bytes() != range.end - range.begin) return false;
+    const std::size_t index = page->index_of(range.begin);
+    const Cell earlier = (*page)[Layer::atomic_write][index];
+    return (earlier & is_input) != 0 && !order.may_replace(earlier) && (*page)[Layer::write][index] == needs_care &&
+           (*page)[Layer::read][index] == 0;
+  }
 
-  [[nodiscard]] const AccessCells& cells() const { return cells_; }
+  /// `caller` is the return address of a hook that is still running.
+  SiteNumber site_at(const void* caller, std::uint64_t key, Guard guard);
+  /// For host code, whose accesses have no order.
+  void add_write(ByteRange range, SiteNumber site);
+  [[nodiscard]] bool has_written(ByteRange range) const;
+
   /// Gives the accesses, and starts anew. `launch` is 0 for those of host code.
   Footprint take(Places& places, PlaceId launch);
 
+  /// Counts down the reads of elements that were touched before. At 0 they take the long way, which looks for a spin.
+  std::int32_t reads_left = 0;
+  KernelOrder order;
+  Sites sites;
+  AccessCells cells;
+
  private:
-  struct Site {
-    SharedStack stack;
-    Guard guard = no_guard;
-    PlaceId launch = 0;  ///< The last that it ran in.
-    PlaceId place = 0;   ///< In that launch.
-  };
+  template <class Key>
+  [[gnu::always_inline]] bool try_set(Cell& cell, Cell flags, const Key& key) {
+    std::uint64_t site = 0;
+    if (__builtin_expect(!sites.find_recent(key(), site), 0)) return false;
+    cell = order.here.now + flags + site;
+    return true;
+  }
 
-  static constexpr std::size_t recent_count = std::size_t{1} << 16U;
+  [[gnu::always_inline]] [[nodiscard]] bool is_own(Cell write) const {
+    return static_cast<std::int64_t>(write) >= static_cast<std::int64_t>(order.here.now);
+  }
 
-  [[gnu::always_inline]] static std::size_t slot_of(std::uint64_t key) { return key % recent_count; }
-  SiteNumber find_site(const void* caller, std::uint64_t key, Guard guard);
-  Site& site(SiteNumber number) { return sites_[number % unguarded]; }
+  template <Knows Order, class Key>
+  [[gnu::always_inline]] bool try_read(Cell& read, Cell write, const Key& key) {
+    if ((read | write) == 0) return try_set(read, is_input, key);
+    if (__builtin_expect(--reads_left < 0, 0)) return false;
+    if constexpr (Order == Knows::own_strand) {
+      return write == 0 ? !order.may_replace(read) : is_own(write);
+    } else {
+      if (write != 0 && !(order.plainly_precedes(write) && (write & unguarded) != 0)) return false;
+      if (read == 0 || order.plainly_precedes(read)) return try_set(read, read & is_input, key);
+      return order.is_plainly_beside(read);
+    }
+  }
 
-  AccessCells cells_;
-  std::array<std::uint64_t, recent_count>
-      recent_keys_{};  ///< Inverted for a guarded site, which `try_add` then misses.
-  std::array<SiteNumber, recent_count> recent_sites_{};
-  std::unordered_map<std::uint64_t, SiteNumber> numbers_;
-  std::vector<Site> sites_{1};
-  std::unordered_map<std::uint64_t, SharedStack> stacks_;  ///< By key. They outlast the numbers, which are few.
+  template <Knows Order, class Key>
+  [[gnu::always_inline]] bool try_write(Cell read, Cell& write, const Key& key) {
+    if constexpr (Order == Knows::own_strand) {
+      if (write > unwritten_mark) return is_own(write);
+      return read - 1 >= order.here.now - 1 && try_set(write, 0, key);
+    } else {
+      return (write <= unwritten_mark || order.plainly_precedes(write)) &&
+             (read == 0 || order.plainly_precedes(read)) && try_set(write, 0, key);
+    }
+  }
 };
 
 }  // namespace kbudget::detail::sanitizer

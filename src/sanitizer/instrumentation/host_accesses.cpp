@@ -11,7 +11,9 @@
 
 #include "sanitizer/instrumentation/access_recorder.hpp"
 #include "sanitizer/instrumentation/current_stack.hpp"
+#include "sanitizer/instrumentation/host_values.hpp"
 #include "sanitizer/locked_checker.hpp"
+#include "sanitizer/shadow/poison.hpp"
 
 namespace kbudget::detail::sanitizer {
 namespace {
@@ -31,6 +33,7 @@ struct KnownInterest {
   std::uint64_t version = 0;
   ByteRange range;  ///< Within one page.
   Interest interest = Interest::none;
+  bool has_unwritten = false;  ///< Anywhere in the range.
 };
 
 struct HostThread {
@@ -40,6 +43,8 @@ struct HostThread {
   SpinLock writes_lock;
   std::unique_ptr<AccessRecorder> writes;
   std::uint64_t writes_put_off = 0;
+  HostValues values;
+  ByteRange stack;
   std::atomic<bool> is_taken{true};
 };
 
@@ -49,6 +54,18 @@ struct HostThread {
 std::vector<std::unique_ptr<HostThread>>& threads() {
   static auto* const all = new std::vector<std::unique_ptr<HostThread>>;
   return *all;
+}
+
+ByteRange own_stack() {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
+  void* first = nullptr;
+  std::size_t bytes = 0;
+  pthread_attr_getstack(&attributes, &first, &bytes);
+  pthread_attr_destroy(&attributes);
+  // Without a limit, the first thread's is said to reach down to the heap.
+  const ByteRange stack = ByteRange::at(first, bytes);
+  return {stack.end - std::min<std::size_t>(bytes, std::size_t{1} << 28U), stack.end};
 }
 
 void retire(void* thread) {
@@ -71,6 +88,7 @@ void retire(void* thread) {
   if (own_thread == nullptr) own_thread = threads().emplace_back(std::make_unique<HostThread>()).get();
   pthread_setspecific(at_thread_end, own_thread);
   own_thread->calls = {};
+  own_thread->stack = {};
   thread_state.context.calls = &own_thread->calls;
   return *own_thread;
 }
@@ -81,6 +99,7 @@ void retire(void* thread) {
   KnownInterest known{checker_version.load(), page};
   known.interest = locked.peek().interest(address, access, known.range);
   if (access == Access::write && locked.unseen_reads().holds(address, known.range)) known.interest = Interest::now;
+  known.has_unwritten = access == Access::read && locked.peek().shadow.unwritten.overlaps(known.range);
   if (known.interest == Interest::none && !locked.peek().follows_accesses(page) &&
       !locked.unseen_reads().overlaps(page))
     pages_watched_for_access.set(page, false);
@@ -93,11 +112,12 @@ void retire(void* thread) {
   thread.writes_lock.lock();
   if (!thread.writes) thread.writes = std::make_unique<AccessRecorder>();
   AccessRecorder& writes = *thread.writes;
-  const bool is_added = (range.size() == 8 && writes.try_add<8, 8>(range.begin, Access::write, key)) ||
-                        (range.size() == 4 && writes.try_add<4, 4>(range.begin, Access::write, key));
-  if (!is_added) writes.add(range, Access::write, caller, key(), no_guard);
+  constexpr auto knows = AccessRecorder::Knows::own_strand;
+  const bool is_added = (range.size() == 8 && writes.try_add<8, 8, Access::write, knows>(range.begin, key)) ||
+                        (range.size() == 4 && writes.try_add<4, 4, Access::write, knows>(range.begin, key));
+  if (!is_added) writes.add_write(range, writes.site_at(caller, key(), no_guard));
   // Handing them over shows where the checker's interest has ended, and takes time for each page.
-  const bool are_enough = ++thread.writes_put_off >= (1U << 16U) + (256 * writes.cells().pages());
+  const bool are_enough = ++thread.writes_put_off >= (1U << 16U) + (256 * writes.cells.pages());
   thread.writes_lock.unlock();
   if (are_enough) LockedChecker().change();
 }
@@ -106,7 +126,7 @@ void retire(void* thread) {
   const Unobserved unobserved;
   if (access == Access::read) {
     const std::scoped_lock lock(thread.writes_lock);
-    if (thread.writes && thread.writes->cells().has_written(range)) return;
+    if (thread.writes && range.size() <= 16 && thread.writes->has_written(range)) return;
   }
   const SharedStack stack = current_stack(caller);
   const bool is_mpi = !is_observed_code(caller) && is_inside_mpi(*stack);
@@ -121,17 +141,27 @@ void retire(void* thread) {
   }
 }
 
-}  // namespace
-
-void hand_over_host_writes(Checker& checker) {
-  for (const auto& thread : threads()) {
-    const std::scoped_lock lock(thread->writes_lock);
-    if (std::exchange(thread->writes_put_off, 0) != 0) checker.note(thread->writes->take(checker.shadow.places, 0));
-  }
+[[gnu::noinline]] void follow_values(HostThread& thread, ByteRange range, Access access, const void* caller) {
+  const Unobserved unobserved;
+  if (thread.stack.empty()) thread.stack = own_stack();
+  if (thread.stack.contains(range.begin) && access == Access::write) return;
+  LockedChecker locked;
+  thread.values.follow(range, access, caller);
+  thread_state.sees_all = thread.values.is_waiting();
+  if (thread.values.has_news()) locked.change();
 }
 
-void observe_host_access(ByteRange range, Access access, const void* caller) {
-  HostThread& thread = own_thread != nullptr ? *own_thread : enroll();
+[[gnu::noinline]] void follow_unwritten_read(HostThread& thread, ByteRange range, const void* caller) {
+  const Unobserved unobserved;
+  LockedChecker locked;
+  if (!locked.peek().shadow.unwritten.overlaps(range)) return;
+  // A byte or two may look like the poison by chance, after a write that was put off.
+  if (poison::words_in(range).empty()) locked.change();
+  thread.values.read(range, caller, thread_state.last_write, locked.peek());
+  thread_state.sees_all = thread.values.is_waiting();
+}
+
+void observe_watched(HostThread& thread, ByteRange range, Access access, const void* caller) {
   auto& by_page = thread.known[static_cast<std::size_t>(access)];
   auto& [known, spare] = by_page[range.begin / page_bytes % by_page.size()];
   const std::uint64_t version = checker_version.load(std::memory_order_acquire);
@@ -141,13 +171,60 @@ void observe_host_access(ByteRange range, Access access, const void* caller) {
     std::swap(known, spare);
   }
   const bool is_uniform = range.end <= known.range.end;
-  if (is_uniform && known.interest == Interest::none) return;
+  const bool may_be_unwritten = is_uniform ? known.has_unwritten && poison::may_touch(range) : access == Access::read;
   // The calls within a library are no part of the context, so a site there would stand for many lines.
   if (is_uniform && known.interest == Interest::later && is_observed_code(caller)) {
     put_off_write(thread, range, caller);
-  } else {
+  } else if (!is_uniform || known.interest != Interest::none) {
     tell_now(thread, range, access, caller);
   }
+  if (may_be_unwritten) follow_unwritten_read(thread, range, caller);
+}
+
+}  // namespace
+
+void hand_over_host_writes(Checker& checker) {
+  for (const auto& thread : threads()) {
+    const std::scoped_lock lock(thread->writes_lock);
+    if (std::exchange(thread->writes_put_off, 0) != 0) checker.note(thread->writes->take(checker.shadow.places, 0));
+  }
+}
+
+ByteMap hand_over_host_values(Checker& checker) {
+  ByteMap unwritten;
+  for (const auto& thread : threads()) {
+    if (thread->values.has_news()) unwritten.add(thread->values.tell_news(checker));
+  }
+  return unwritten;
+}
+
+void settle_host_reads() {
+  LockedChecker locked;
+  bool has_news = false;
+  for (const auto& thread : threads()) {
+    if (thread->values.is_waiting()) thread->values.finish();
+    has_news |= thread->values.has_news();
+  }
+  if (has_news) locked.change();
+}
+
+void observe_host_index(BadIndex index) {
+  HostThread& thread = own_thread != nullptr ? *own_thread : enroll();
+  const LockedChecker locked;
+  // Device memory is on the wrong side, whatever the index.
+  if (part_at(locked.peek().shadow.allocations, index.view).side() != Side::both) return;
+  thread.values.add(std::move(index));
+  thread_state.sees_all = true;
+}
+
+void observe_host_access(ByteRange range, Access access, const void* caller) {
+  HostThread& thread = own_thread != nullptr ? *own_thread : enroll();
+  if (!thread_state.sees_all) {
+    observe_watched(thread, range, access, caller);
+    return;
+  }
+  follow_values(thread, range, access, caller);
+  if (pages_watched_for_access.has_any(range)) observe_watched(thread, range, access, caller);
 }
 
 }  // namespace kbudget::detail::sanitizer

@@ -38,8 +38,10 @@ void observe_aligned_allocation(ByteRange block, bool has_own_pages) {
   LockedChecker locked;
   locked.watch_for_free(block);
   if (has_own_pages) locked.unseen_reads().add_padded_view();
-  locked.change().allocate({block.begin + view_header_bytes, block.end},
-                           {"", "Host", Side::host, view_header_bytes, has_own_pages});
+  const ByteRange data{block.begin + view_header_bytes, block.end};
+  locked.watch(data);
+  locked.change().allocate(data, {"", "Host", Side::host, view_header_bytes, has_own_pages});
+  locked.change().leave_unwritten(data);
 }
 
 std::size_t given_alignment(const void* block, std::size_t asked_for) {

@@ -4,29 +4,26 @@
 #include <string>
 #include <utility>
 
-#include "sanitizer/instrumentation/access_recorder.hpp"
+#include "sanitizer/instrumentation/host_accesses.hpp"
 #include "sanitizer/instrumentation/kernel_footprint.hpp"
 #include "sanitizer/instrumentation/per_thread.hpp"
+#include "sanitizer/instrumentation/running_kernel.hpp"
 #include "sanitizer/locked_checker.hpp"
 #include "sanitizer/settings.hpp"
-#include "util/at_exit.hpp"
+#include "sanitizer/shadow/memory_values.hpp"
 
 namespace kbudget::detail::sanitizer {
 namespace {
 
 // Under the device's lock.
 struct Device {
-  AccessRecorder recorder;
-  OpenCalls calls;
   ByteMap lasting_memory;
 
   int depth = 0;  ///< A kernel that launches another counts as one.
-  ByteRange closure;
   ByteMap own_memory;
   ByteMap results;
   bool has_hooks = false;
   Address skipped_bytes_before = 0;
-  ByteRange last_locks;  ///< The allocation of the last lock that the kernel took.
 };
 
 // Never destroyed, since static Views launch kernels when they are.
@@ -51,19 +48,8 @@ void use_results(LockedChecker& locked, ByteMap results) {
   locked.change().use({UseKind::kernel, launcher().queue, {{}, std::move(results)}});
 }
 
-void set_guard(Guard guard, Address lock) {
-  CallContext& context = thread_state.context;
-  context.key ^= (context.guard ^ guard) * 0xD6E8FEB86659FD93U;
-  context.guard = guard;
-  context.lock = lock;
-}
-
-// An array of locks gets a few guards, since each guard multiplies the sites.
-Guard guard_of(Address lock) {
-  constexpr Address told_apart_bytes = 64;
-  ByteRange& locks = device().last_locks;
-  if (!locks.contains(lock)) locks = part_at(LockedChecker().peek().shadow.allocations, lock).range;
-  return locks.begin + ((lock - locks.begin) % told_apart_bytes);
+[[gnu::always_inline]] inline bool is_variable(Address address) {
+  return address < thread_state.context.stack_end && address >= reinterpret_cast<Address>(__builtin_dwarf_cfa());
 }
 
 }  // namespace
@@ -79,11 +65,15 @@ void begin_kernel(std::uint32_t instance, ByteRange closure) {
   if (!is_on() || device().depth++ > 0) return;
   Device& own = device();
   own.skipped_bytes_before = thread_state.set_skipped_bytes(ThreadState::all_bytes);
-  own.closure = closure;
+  settle_host_reads();
+  RunningKernel& kernel = running_kernel();
+  kernel.closure = closure;
+  kernel.recorder.order.begin_launch();
+  kernel.recorder.reads_left = SpinWatch::reads_for_sample;
+  own.own_memory = {};
   // As much stack as CUDA gives a thread, for a team's threads on other stacks to reach.
-  own.own_memory = ByteRange{closure.begin - (Address{512} * 1024), closure.end};
+  add_own_memory({closure.begin - (Address{512} * 1024), closure.end});
   own.has_hooks = false;
-  own.last_locks = {};
   Launcher& thread = launcher();
   thread.is_launching = true;
   thread.queue = {Queue::Kind::instance, instance};
@@ -99,38 +89,31 @@ void end_kernel() {
   {
     LockedChecker locked;
     Checker& checker = locked.change();
-    Footprint footprint = own.recorder.take(checker.shadow.places, launcher().place);
-    complete_footprint(footprint, {own.closure, own.own_memory, own.lasting_memory}, checker.shadow.allocations);
+    RunningKernel& kernel = running_kernel();
+    Footprint footprint = kernel.recorder.take(checker.shadow.places, launcher().place);
+    complete_footprint(footprint, {kernel.closure, own.own_memory, own.lasting_memory}, checker.shadow.allocations);
+    // What a race has let it read too early is no further fault.
+    if (kernel.hazards.has_race()) footprint.unwritten = {};
+    for (Hazard& hazard : kernel.hazards.take(checker.shadow.places, launcher().place)) checker.add(std::move(hazard));
+    kernel.memory.clear();
     checker.use({UseKind::kernel, launcher().queue, std::move(footprint), Side::host});
     if (!own.results.empty()) use_results(locked, std::exchange(own.results, {}));
   }
   thread_state.set_skipped_bytes(own.skipped_bytes_before);
 }
 
-void run_device_code(void (*work)(const void* context, int rank), const void* context, int rank) {
-  if (thread_state.kernel != nullptr) {
-    work(context, rank);
-    return;
-  }
-  const AtExit restore([before = thread_state] { thread_state = before; });
-  thread_state = {0, ThreadState::all_bytes, nullptr, {}, nullptr, nullptr};
-  if (!is_on() || device().depth == 0) {
-    work(context, rank);
-    return;
-  }
-  // Any stack reaches this far. The hooks take longer for variables that lie deeper.
-  constexpr Address near_bytes = Address{64} * 1024;
-  Device& own = device();
-  own.calls.depth = 0;
-  own.calls.keys[0] = 0;
-  thread_state = {own.closure.begin - near_bytes,
-                  near_bytes + own.closure.size(),
-                  &own.recorder,
-                  CallContext{0, &own.calls, own.closure.end, no_guard, 0, 0},
-                  &own.recorder,
-                  nullptr};
-  work(context, rank);
-  own.has_hooks |= own.calls.keys[0] != 0;
+bool checks_stage() { return is_on() && device().depth == 1; }
+
+void note_hooks() { device().has_hooks = true; }
+
+void compare_functor(ByteRange copy, Address original) {
+  if (thread_state.kernel == nullptr) return;
+  const Unobserved unobserved;
+  if (has_same_values(copy, original)) return;
+  running_kernel().hazards.add(HazardKind::wrong_side, {}, []() -> KernelHazards::Entry {
+    return {
+        {std::make_shared<const CallStack>(std::vector<std::uint64_t>()), Access::write}, {}, HazardForm::own_functor};
+  });
 }
 
 void add_result(ByteRange to) {
@@ -146,7 +129,9 @@ void add_result(ByteRange to) {
 
 void add_own_memory(ByteRange range) {
   const Unobserved unobserved;
-  if (is_on() && device().depth > 0) device().own_memory.add(range);
+  if (!is_on() || device().depth == 0) return;
+  device().own_memory.add(range);
+  running_kernel().memory.add_registers(range, false);
 }
 
 void add_lasting_device_memory(ByteRange range) {
@@ -156,41 +141,43 @@ void add_lasting_device_memory(ByteRange range) {
 
 void remove_lasting_device_memory(ByteRange range) {
   const Unobserved unobserved;
-  if (is_on()) device().lasting_memory.remove(range);
-  add_own_memory(range);
+  if (!is_on()) return;
+  device().lasting_memory.remove(range);
+  if (device().depth == 0) return;
+  device().own_memory.add(range);
+  running_kernel().settle_writes();
 }
 
+void add_stack(ByteRange range) { running_kernel().memory.add_registers(range, true); }
+
+void remove_stack(ByteRange range) { running_kernel().memory.remove_lasting_registers(range); }
+
 void observe_kernel_access(ByteRange range, Access access, const void* caller) {
-  const CallContext& context = thread_state.context;
-  if (range.begin < context.stack_end && range.begin >= reinterpret_cast<Address>(__builtin_dwarf_cfa())) return;
-  if (range.begin == context.lock && access == Access::write) {
-    // The return address of the one hook is no other's, so the key less 1 is free.
-    const Unobserved unobserved;
-    thread_state.kernel->add(range, access, caller, AccessRecorder::key_of(caller, context.key) - 1, atomic_guard);
-    set_guard(no_guard, 0);
-    return;
-  }
+  if (is_variable(range.begin) || (access == Access::read && thread_state.is_in_launch(range.begin))) return;
   const Unobserved unobserved;
-  thread_state.kernel->add(range, access, caller, AccessRecorder::key_of(caller, context.key), context.guard);
+  running_kernel().access(range, access, caller);
+}
+
+void observe_kernel_volatile(ByteRange range, Access access, const void* caller) {
+  if (is_variable(range.begin)) return;
+  const Unobserved unobserved;
+  running_kernel().volatile_access(range, access, caller);
 }
 
 void observe_kernel_atomic(ByteRange range, gpu::AtomicOperation operation, const void* caller) {
+  if (is_variable(range.begin)) return;
   const Unobserved unobserved;
-  CallContext& context = thread_state.context;
-  const std::uint64_t key = AccessRecorder::key_of(caller, context.key);
-  if (operation != gpu::AtomicOperation::store)
-    thread_state.kernel->add(range, Access::read, caller, key, atomic_guard);
-  if (operation == gpu::AtomicOperation::load) return;
-  thread_state.kernel->add(range, Access::write, caller, key, atomic_guard);
-  const bool releases = range.begin == context.lock;
-  if (releases) set_guard(no_guard, 0);
-  context.tried_lock = operation == gpu::AtomicOperation::exchange && !releases ? range.begin : 0;
+  running_kernel().atomic(range, operation, caller);
 }
 
 void observe_kernel_fence() {
   const Unobserved unobserved;
-  CallContext& context = thread_state.context;
-  if (const Address lock = std::exchange(context.tried_lock, 0); lock != 0) set_guard(guard_of(lock), lock);
+  running_kernel().fence();
+}
+
+void observe_kernel_index(BadIndex index) {
+  running_kernel().history().bad_indices.add(std::move(index));
+  running_kernel().choose_ways();
 }
 
 }  // namespace kbudget::detail::sanitizer

@@ -32,20 +32,33 @@ struct CallContext {
 struct ThreadState {
   static constexpr Address all_bytes = ~Address{0};
 
-  /// Accesses here mean nothing: a kernel's to its functor and variables, or all that the sanitizer itself makes.
+  /// By access. The hooks look at it first.
+  using Recorders = std::array<AccessRecorder*, 2>;
+
+  /// Accesses here mean nothing: a kernel's to its variables, or all that the sanitizer itself makes.
   Address skipped_begin;
   Address skipped_bytes;
+  /// Nor do a kernel's reads here: of its functor, and of the variables of its launch.
+  Address launch_begin;
+  Address launch_bytes;
   AccessRecorder* kernel;  ///< Not null while the thread runs device code.
+  Recorders quick;         ///< `kernel`, for the accesses that need not take the long way.
+  Recorders recording;     ///< `quick`, unless all is skipped.
   CallContext context;
-  AccessRecorder* recording;  ///< `kernel`, unless all is skipped. The hooks look at it first.
+  Address last_write;
+  bool sees_all;     ///< Also the accesses to pages that are not watched.
+  bool has_history;  ///< The running iteration has left more behind than its cells.
   const void* last_freed;
 
   /// Returns the old number.
   [[gnu::always_inline]] Address set_skipped_bytes(Address bytes) {
     const Address before = skipped_bytes;
     skipped_bytes = bytes;
-    recording = bytes == all_bytes ? nullptr : kernel;
+    recording = bytes == all_bytes ? Recorders{} : quick;
     return before;
+  }
+  [[gnu::always_inline]] [[nodiscard]] bool is_in_launch(Address address) const {
+    return address - launch_begin < launch_bytes;
   }
   [[gnu::always_inline]] [[nodiscard]] bool skips(Address address) const {
     return address - skipped_begin < skipped_bytes;

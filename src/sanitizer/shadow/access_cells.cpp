@@ -1,141 +1,218 @@
 #include "sanitizer/shadow/access_cells.hpp"
 
 #include <algorithm>
-#include <string_view>
+#include <cstring>
 #include <utility>
 
 namespace kbudget::detail {
 namespace {
 
-SiteNumber site_in(AccessCells::Cell cell, Access access) {
-  return static_cast<SiteNumber>(access == Access::read ? cell : cell >> 16U);
+// The widest cells are of 8 bytes. A loop of a known length is vectorized.
+constexpr std::size_t fewest_cells = page_bytes / 8;
+
+// A load waits for an earlier store whose address ends in the same 12 bits, so cells must not lie as their data do.
+constexpr std::size_t spacing = 40;
+
+#ifdef __x86_64__
+#define KBUDGET_WIDE_VECTORS [[gnu::target_clones("avx2", "default")]]
+#else
+#define KBUDGET_WIDE_VECTORS
+#endif
+
+KBUDGET_WIDE_VECTORS void move_strands(Cell* cells, std::size_t count, Strand by) {
+  for (; count > 0; count -= fewest_cells, cells += fewest_cells) {
+    for (std::size_t i = 0; i < fewest_cells; ++i) cells[i] += by & (0 - (cells[i] << 1U >> 63U));
+  }
 }
 
-template <class Cells>
-std::uint64_t hash_of_cells(const Cells& cells) {
-  return std::hash<std::string_view>()({reinterpret_cast<const char*>(cells.data()), cells.size() * sizeof(cells[0])});
+KBUDGET_WIDE_VECTORS void copy_sites(const Cell* __restrict cells, SiteNumber* __restrict sites, std::size_t count,
+                                     unsigned needed_bit) {
+  for (; count > 0; count -= fewest_cells, cells += fewest_cells, sites += fewest_cells) {
+    for (std::size_t i = 0; i < fewest_cells; ++i) sites[i] = site_of(cells[i] & (0 - ((cells[i] >> needed_bit) & 1U)));
+  }
+}
+
+template <class Visit>
+void for_each_layer(const AccessCells::Page& page, const Visit& visit) {
+  for (unsigned layer = 0; layer < layer_count; ++layer) {
+    if (page.has(static_cast<Layer>(layer))) visit(layer);
+  }
 }
 
 }  // namespace
 
-AccessCells::SharedCells& AccessCells::shared_like(Cells& cells) {
-  // Hashing takes far longer than comparing, and a kernel goes through a few arrays in the same way page after page.
-  const auto is_same = [&](const SharedCells* it) { return it != nullptr && it->cells == cells; };
-  auto* recent = std::find_if(recently_shared_.begin(), recently_shared_.end(), is_same);
-  if (recent == recently_shared_.end()) {
-    const std::uint64_t hash = hash_of_cells(cells);
-    const auto [first, last] = shared_.equal_range(hash);
-    auto same = std::find_if(first, last, [&](const auto& entry) { return is_same(&entry.second); });
-    if (same == last) {
-      shared_bytes_ += cells.size() * sizeof(Cell);
-      same = shared_.emplace(hash, SharedCells{std::exchange(cells, {})});
+const std::array<Cell, page_bytes> AccessCells::zeros{};
+
+void AccessCells::put_at_hand(Page& page) {
+  const auto tag_for = [&](Layer layer) {
+    return page.has(layer) ? tag_of(page.address_, page.shift_, !page.has(Layer::write)) : 0;
+  };
+  slots_[slot_of(page.address_)] = {{tag_for(Layer::read), tag_for(Layer::write)},
+                                    const_cast<Cell*>(page[Layer::read]),
+                                    const_cast<Cell*>(page[Layer::write])};
+  pages_at_hand_[slot_of(page.address_)] = &page;
+}
+
+void AccessCells::put_away(const Page& page) {
+  if (pages_at_hand_[slot_of(page.address_)] != &page) return;
+  slots_[slot_of(page.address_)] = {};
+  pages_at_hand_[slot_of(page.address_)] = nullptr;
+}
+
+Cell* AccessCells::new_cells(unsigned shift) {
+  std::vector<Cell*>& spare = spare_cells_[shift];
+  if (spare.empty()) return HugePageAllocator<Cell>().allocate((page_bytes >> shift) + spacing);
+  Cell* const cells = spare.back();
+  spare.pop_back();
+  return cells;
+}
+
+void AccessCells::free_cells(const Page& page) {
+  if (!page.is_open_) return;
+  for_each_layer(page, [&](unsigned layer) {
+    std::vector<Cell*>& spare = spare_cells_[page.shift_];
+    if (spare.size() < 4 * least_open_pages) {
+      spare.push_back(page.layers_[layer].own);
+    } else {
+      HugePageAllocator<Cell>().deallocate(page.layers_[layer].own, (page_bytes >> page.shift_) + spacing);
     }
-    *--recent = &same->second;
+  });
+}
+
+void AccessCells::add_layer(Page& page, Layer layer) {
+  Cell* const cells = page.layers_[static_cast<std::size_t>(layer)].own = new_cells(page.shift_);
+  std::memset(cells, 0, sizeof(Cell) * page_bytes >> page.shift_);
+  page.present_ = static_cast<std::uint8_t>(page.present_ | (1U << static_cast<unsigned>(layer)));
+  put_at_hand(page);
+}
+
+void AccessCells::share(Page& page) {
+  put_away(page);
+  const Page open = page;
+  for_each_layer(page, [&](unsigned layer) {
+    Cell* const own = open.layers_[layer].own;
+    move_strands(own, page_bytes >> page.shift_, 0 - page.offset_);
+    page.layers_[layer].shared = &shared_.like(own, page_bytes >> page.shift_);
+  });
+  page.is_open_ = false;
+  free_cells(open);
+}
+
+void AccessCells::unpack(Page& page, unsigned shift) {
+  const Page old = page;
+  for_each_layer(page, [&](unsigned layer) {
+    const Cell* const from = old.is_open_ ? old.layers_[layer].own : old.layers_[layer].shared->elements.data();
+    Cell* const cells = page.layers_[layer].own = new_cells(shift);
+    for (std::size_t i = 0; i < page_bytes >> shift; ++i) cells[i] = from[i >> (old.shift_ - shift)];
+    if (!old.is_open_) move_strands(cells, page_bytes >> shift, page.offset_);
+  });
+  page.shift_ = static_cast<std::uint8_t>(shift);
+  page.is_open_ = true;
+  free_cells(old);
+}
+
+AccessCells::Page& AccessCells::open(ByteRange part, Strand now, bool& is_new) {
+  const auto widest = static_cast<unsigned>(__builtin_ctzll(part.begin | part.end | 8U));
+  const Address address = ByteRange::page_at(part.begin).begin;
+  is_new = false;
+  if (Page* const near = pages_at_hand_[slot_of(address)];
+      near != nullptr && near->address_ == address && near->shift_ <= widest) {
+    return *near;
   }
-  std::rotate(recently_shared_.begin(), recent, recent + 1);
-  return *recently_shared_.front();
-}
-
-void AccessCells::share(Address address, Page& page) {
-  if (Slot& slot = slots_[address / page_bytes % slot_count]; slot.cells == page.own.data()) slot = {};
-  page.shared = &shared_like(page.own);
-  page.own = Cells();
-}
-
-void AccessCells::open(Address address, unsigned shift) {
-  Page& page = pages_.try_emplace(address, Page{{}, nullptr, shift}).first->second;
-  const bool had_own = !page.own.empty();
-  if (!had_own || shift < page.shift) {
-    shift = std::min(shift, page.shift);
-    Cells cells(page_bytes >> shift);
-    if (const Cells& old = page.shared != nullptr ? page.shared->cells : page.own; !old.empty()) {
-      for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = old[i >> (page.shift - shift)];
-    }
+  const auto [entry, was_added] = pages_.try_emplace(address);
+  Page& page = entry->second;
+  is_new = was_added;
+  if (is_new || !page.is_open_) open_pages_.push_back(address);
+  if (is_new) {
+    page.address_ = address;
+    page.shift_ = static_cast<std::uint8_t>(widest);
+    page.offset_ = now & ~strand_bit & ~part_bits;
+  } else if (!page.is_open_ || widest < page.shift_) {
     // The program has come back to it, so it works on more pages at a time.
-    if (page.shared != nullptr) most_own_pages_ += 2;
-    page = {std::move(cells), nullptr, shift};
+    if (!page.is_open_) most_open_pages_ += 2;
+    unpack(page, std::min<unsigned>(widest, page.shift_));
   }
-  if (!had_own) own_pages_.push_back(address);
-  if (own_pages_.size() > most_own_pages_) {
-    share(own_pages_.front(), pages_.at(own_pages_.front()));
-    own_pages_.pop_front();
+  if (open_pages_.size() > most_open_pages_) {
+    const auto oldest = pages_.find(open_pages_.front());
+    open_pages_.pop_front();
+    share(oldest->second);
   }
-  slots_[address / page_bytes % slot_count] = {tag_of(address, page.shift), page.own.data()};
+  put_at_hand(page);
+  return page;
 }
 
-void AccessCells::add(ByteRange range, Access access, SiteNumber site) {
-  for (; !range.empty(); range.begin = ByteRange::page_at(range.begin).end) {
-    const ByteRange page = ByteRange::page_at(range.begin);
-    const ByteRange part = range.within(page);
-    const auto widest = static_cast<unsigned>(__builtin_ctzll(part.begin | part.end | 8U));
-    const Slot& slot = slots_[page.begin / page_bytes % slot_count];
-    const auto shift_at_hand = [&] { return (slot.tag - tag_of(page.begin, 0)) / page_bytes; };
-    if (shift_at_hand() > widest) open(page.begin, widest);
-    Cell* const first = slot.cells + (part.begin % page_bytes >> shift_at_hand());
-    std::for_each_n(first, part.size() >> shift_at_hand(), [&](Cell& cell) {
-      const SiteNumber old = site_in(cell, access);
-      if (knows(cell, access) || old == site) return;
-      if (old == 0 || (site & unguarded) != 0) {
-        set(cell, access, site);
-      } else if (!have_one_guard_(old, site)) {
-        set(cell, access, site | unguarded);
-      }
-    });
-  }
+void AccessCells::forget(Address page) {
+  const auto found = pages_.find(page);
+  if (found == pages_.end()) return;
+  put_away(found->second);
+  free_cells(found->second);
+  pages_.erase(found);
+  if (const auto entry = std::find(open_pages_.rbegin(), open_pages_.rend(), page); entry != open_pages_.rend())
+    open_pages_.erase(std::next(entry).base());
 }
 
-bool AccessCells::has_written(ByteRange range) const {
-  for (Address at = range.begin; at < range.end;) {
-    const auto found = pages_.find(ByteRange::page_at(at).begin);
-    if (found == pages_.end()) return false;
-    const Page& page = found->second;
-    const Cells& cells = page.shared != nullptr ? page.shared->cells : page.own;
-    if (site_in(cells[at % page_bytes >> page.shift], Access::write) == 0) return false;
-    at = ((at >> page.shift) + 1) << page.shift;
-  }
-  return true;
+Cell AccessCells::at(Address address, Layer layer) const {
+  const auto found = pages_.find(ByteRange::page_at(address).begin);
+  if (found == pages_.end()) return 0;
+  const Page& page = found->second;
+  if (page.is_open_ || !page.has(layer)) return page[layer][page.index_of(address)];
+  const Cell cell = page.layers_[static_cast<std::size_t>(layer)].shared->elements[page.index_of(address)];
+  return has_access(cell) ? cell + page.offset_ : cell;
 }
 
-Footprint AccessCells::take(const std::function<ShadowValue(SiteNumber)>& value_of) {
-  for (const Address address : own_pages_) share(address, pages_.at(address));
-  own_pages_.clear();
-  most_own_pages_ = least_own_pages;
+AccessCells::SitePatterns::Entry* AccessCells::sites_in(const Page& page, Selection selection) {
+  if (!page.has(selection.layer)) return nullptr;
+  const Page::Place place = page.layers_[static_cast<std::size_t>(selection.layer)];
+  SitePatterns::Entry* unshared = nullptr;
+  SitePatterns::Entry*& sites = page.is_open_ ? unshared : place.shared->facts[selection.only_inputs ? 1 : 0];
+  if (sites != nullptr) return sites;
+  std::array<SiteNumber, page_bytes> numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  const std::size_t count = page_bytes >> page.shift_;
+  copy_sites(page.is_open_ ? place.own : place.shared->elements.data(), numbers.data(), count,
+             static_cast<unsigned>(__builtin_ctzll(selection.only_inputs ? is_input : strand_bit)));
+  sites = &sites_.like(numbers.data(), count);
+  if (!sites->facts.sites) {
+    sites->facts.sites = std::make_unique<const PagePattern>(
+        std::vector<ShadowValue>(sites->elements.begin(), sites->elements.end()), page.shift_);
+  }
+  return sites;
+}
+
+std::vector<ByteMap> AccessCells::take(const std::vector<Selection>& selections,
+                                       const std::function<ShadowValue(SiteNumber)>& value_of) {
   std::vector<std::pair<Address, const Page*>> sorted;
   sorted.reserve(pages_.size());
   for (const auto& [address, page] : pages_) sorted.emplace_back(address, &page);
   std::sort(sorted.begin(), sorted.end());
 
-  constexpr std::size_t most_kept_bytes = std::size_t{8} << 20U;
-  const bool keeps_shared = shared_bytes_ <= most_kept_bytes;
-  Footprint footprint;
+  std::vector<ByteMap> maps(selections.size());
+  std::vector<SitePattern*> translated;
   for (const auto& [address, page] : sorted) {
-    SharedCells& shared = *page->shared;
-    for (const Access access : {Access::read, Access::write}) {
-      const auto half = static_cast<std::size_t>(access);
-      if (!shared.sites[half]) {
-        std::vector<ShadowValue> sites(shared.cells.size());
-        for (std::size_t i = 0; i < sites.size(); ++i) sites[i] = site_in(shared.cells[i], access);
-        shared.sites[half] = std::make_unique<const PagePattern>(sites, page->shift);
+    put_away(*page);
+    for (std::size_t i = 0; i < selections.size(); ++i) {
+      SitePatterns::Entry* const found = sites_in(*page, selections[i]);
+      if (found == nullptr || found->facts.sites->palette().size() == 1) continue;
+      SitePattern& pattern = found->facts;
+      if (!pattern.values) {
+        pattern.values = std::make_shared<const PagePattern>(
+            pattern.sites->translated([&](ShadowValue site) { return value_of(static_cast<SiteNumber>(site)); }));
+        translated.push_back(&pattern);
       }
-      if (shared.sites[half]->palette().size() == 1) continue;
-      if (!shared.values[half]) {
-        shared.values[half] = std::make_shared<const PagePattern>(
-            shared.sites[half]->translated([&](ShadowValue site) { return value_of(static_cast<SiteNumber>(site)); }));
-      }
-      footprint.of(access).append_page(address, shared.values[half]);
+      maps[i].append_page(address, pattern.values);
     }
-    if (!keeps_shared) shared.cells = Cells();
+    free_cells(*page);
   }
-  for (const auto& entry : sorted) entry.second->shared->values = {};
+  for (SitePattern* const pattern : translated) pattern->values = nullptr;
+
   // Clearing a table takes as long as it once was large.
-  if (pages_.bucket_count() > 8 * (pages_.size() + least_own_pages)) pages_ = decltype(pages_)();
+  if (pages_.bucket_count() > 8 * (pages_.size() + least_open_pages)) pages_ = decltype(pages_)();
   pages_.clear();
-  if (!keeps_shared) {
-    shared_.clear();
-    recently_shared_ = {};
-    shared_bytes_ = 0;
-  }
-  return footprint;
+  open_pages_.clear();
+  most_open_pages_ = least_open_pages;
+  shared_.clear();
+  constexpr std::size_t most_kept_bytes = std::size_t{4} << 20U;
+  if (sites_.bytes() > most_kept_bytes) sites_.clear();
+  return maps;
 }
 
 }  // namespace kbudget::detail

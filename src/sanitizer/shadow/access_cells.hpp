@@ -1,111 +1,151 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
+#include "sanitizer/shadow/access.hpp"
+#include "sanitizer/shadow/byte_map.hpp"
+#include "sanitizer/shadow/cell.hpp"
 #include "sanitizer/shadow/huge_pages.hpp"
-#include "sanitizer/shadow/use.hpp"
+#include "sanitizer/shadow/interned.hpp"
 
 namespace kbudget::detail {
 
-/// The number of an instruction that accesses memory, with `unguarded` added unless it is atomic or under a lock.
-using SiteNumber = std::uint16_t;
-inline constexpr SiteNumber unguarded = 0x8000;
-
-/// The shadow memory that the hooks write: a cell for each element, with the sites that first read and wrote it.
+/// The shadow memory that the hooks write: for each element, a cell in each layer that its page has needed.
 ///
 /// A page's cells are as wide as its narrowest access. Only the pages that were begun last have cells of their own.
-/// The rest share them with all that look alike, so a regular pass over memory takes little room, and stays in the
-/// processor's cache.
+/// The rest share them with all that look alike but for an offset in their strands, so a regular pass over memory takes
+/// little room, and stays in the processor's cache.
 class AccessCells {
+  using Cells = std::vector<Cell, HugePageAllocator<Cell>>;
+  /// Which bytes some cells cover, and from which sites. It outlasts a launch, since the next is likely to look alike.
+  struct SitePattern {
+    std::unique_ptr<const PagePattern> sites;
+    ByteMap::SharedPattern values;  ///< Only within `take`.
+  };
+  using SitePatterns = Interned<std::vector<SiteNumber>, SitePattern>;
+  using SharedCells =
+      Interned<Cells, std::array<SitePatterns::Entry*, 2>>;  ///< With all accesses, and with the inputs.
+
  public:
-  /// The site of the write is in the upper half.
-  using Cell = std::uint32_t;
-  /// Whether two guarded sites have the same guard.
-  using HaveOneGuard = std::function<bool(SiteNumber, SiteNumber)>;
+  class Page {
+   public:
+    [[nodiscard]] ByteRange range() const { return ByteRange::page_at(address_); }
+    [[nodiscard]] std::size_t cell_bytes() const { return std::size_t{1} << shift_; }
+    [[nodiscard]] std::size_t index_of(Address address) const { return (address - address_) >> shift_; }
+    /// Zeros for a layer that it lacks. The page is open.
+    [[nodiscard]] const Cell* operator[](Layer layer) const {
+      return has(layer) ? layers_[static_cast<std::size_t>(layer)].own : zeros.data();
+    }
+    [[nodiscard]] bool has(Layer layer) const { return ((present_ >> static_cast<unsigned>(layer)) & 1U) != 0; }
 
-  explicit AccessCells(HaveOneGuard have_one_guard) : have_one_guard_(std::move(have_one_guard)) {}
+   private:
+    friend AccessCells;
 
-  /// Whether the cell can learn nothing from such an access. A read of what the use has written tells nothing.
-  [[gnu::always_inline]] static bool knows(Cell cell, Access access) {
-    return (cell & (access == Access::read ? in_both(unguarded) : in_half(unguarded, access))) != 0;
+    /// By `is_open_`.
+    union Place {
+      Cell* own;
+      SharedCells::Entry* shared;
+    };
+
+    Address address_ = 0;
+    std::uint8_t shift_ = 0;
+    std::uint8_t present_ = 0;  ///< A bit for each layer.
+    bool is_open_ = true;
+    Strand offset_ = 0;  ///< Of the strands in shared cells.
+    std::array<Place, layer_count> layers_{};
+  };
+
+  /// The first cells of an access. Only those of its own direction may be changed.
+  struct Found {
+    Cell* reads;
+    Cell* writes;
+  };
+  /// What `take` gives of one layer.
+  struct Selection {
+    Layer layer;
+    bool only_inputs;
+  };
+
+  /// Whether the page of an aligned access is at hand, and has cells of this width for it. A page that has only reads
+  /// is the most usual, and is found only if that is asked for.
+  template <std::size_t CellBytes, std::size_t Bytes, Access How, bool HasOnlyReads = false>
+  [[gnu::always_inline]] bool find(Address address, Found& found) const {
+    const Slot& slot = slots_[slot_of(address)];
+    const Address offset =
+        tag_of(address, __builtin_ctzll(CellBytes), HasOnlyReads) - slot.tags[static_cast<std::size_t>(How)];
+    if (__builtin_expect((offset & ~(page_bytes - Bytes)) != 0, 0)) return false;
+    const auto at = [&](Cell* first) __attribute__((always_inline)) {
+      return reinterpret_cast<Cell*>(reinterpret_cast<char*>(first) + (offset * (sizeof(Cell) / CellBytes)));
+    };
+    found = {at(slot.reads), at(slot.writes)};
+    return true;
   }
-  /// For a site that is unguarded, or for a cell that has none for this access.
-  [[gnu::always_inline]] static void set(Cell& cell, Access access, SiteNumber site) {
-    cell = (cell & ~in_half(0xFFFF, access)) | in_half(site, access);
-  }
 
-  /// The first cell of an aligned access, if its page is at hand and has cells of this width; or null.
-  template <std::size_t CellBytes, std::size_t Bytes = CellBytes>
-  [[gnu::always_inline]] Cell* find(Address address) {
-    const Slot& slot = slots_[address / page_bytes % slot_count];
-    const Address offset = tag_of(address, __builtin_ctzll(CellBytes)) - slot.tag;
-    if (__builtin_expect((offset & ~(page_bytes - Bytes)) != 0, 0)) return nullptr;
-    // Unlike an index, this takes one shift.
-    auto* const cell = reinterpret_cast<Cell*>(reinterpret_cast<char*>(slot.cells) +
-                                               (offset / std::max(CellBytes / sizeof(Cell), std::size_t{1}) *
-                                                std::max(sizeof(Cell) / CellBytes, std::size_t{1})));
-    if (cell == nullptr) __builtin_unreachable();
-    return cell;
+  /// Null unless it is at hand.
+  [[gnu::always_inline]] [[nodiscard]] const Page* page_at(Address address) const {
+    const Page* const page = pages_at_hand_[slot_of(address)];
+    return page != nullptr && address - page->address_ < page_bytes ? page : nullptr;
   }
+  /// The page of `part`, at hand and with cells that `part` covers wholly. It stays open until a later page is opened.
+  Page& open(ByteRange part, Strand now, bool& is_new);
+  /// Gives an open page the layer if it lacks it.
+  Cell* change(Page& page, Layer layer) {
+    if (!page.has(layer)) add_layer(page, layer);
+    return page.layers_[static_cast<std::size_t>(layer)].own;
+  }
+  void forget(Address page);
 
-  void add(ByteRange range, Access access, SiteNumber site);
-  [[nodiscard]] bool has_written(ByteRange range) const;
+  /// 0 if there is none.
+  [[nodiscard]] Cell at(Address address, Layer layer) const;
   [[nodiscard]] std::size_t pages() const { return pages_.size(); }
 
-  /// Gives the accesses, with a value for each site, and starts anew.
-  Footprint take(const std::function<ShadowValue(SiteNumber)>& value_of);
+  /// Gives the accesses of each selection, with a value for each site, and starts anew.
+  std::vector<ByteMap> take(const std::vector<Selection>& selections,
+                            const std::function<ShadowValue(SiteNumber)>& value_of);
 
  private:
-  using Cells = std::vector<Cell, HugePageAllocator<Cell>>;
-
-  /// What some pages look like. It outlasts a launch, since the next is likely to look the same.
-  struct SharedCells {
-    Cells cells;
-    std::array<std::unique_ptr<const PagePattern>, 2> sites{};  ///< By access, like the next.
-    std::array<ByteMap::SharedPattern, 2> values{};             ///< Only within `take`.
-  };
-  struct Page {
-    Cells own{};
-    SharedCells* shared = nullptr;
-    unsigned shift = 0;  ///< A cell is for `1 << shift` bytes.
-  };
   struct Slot {
-    Address tag = 0;
-    Cell* cells = nullptr;
+    std::array<Address, 2> tags{};  ///< By access; 0 unless the page has that layer.
+    Cell* reads = nullptr;
+    Cell* writes = nullptr;
   };
 
   static constexpr std::size_t slot_count = std::size_t{1} << 16U;
-  static constexpr std::size_t least_own_pages = 64;
+  static constexpr std::size_t least_open_pages = 64;
+  static const std::array<Cell, page_bytes> zeros;
 
-  static constexpr Cell in_half(SiteNumber site, Access access) {
-    return access == Access::read ? site : Cell{site} << 16U;
-  }
-  static constexpr Cell in_both(SiteNumber site) { return in_half(site, Access::read) | in_half(site, Access::write); }
+  static constexpr std::size_t slot_of(Address address) { return address / page_bytes % slot_count; }
   // No other page of the slot lies that near, so one subtraction checks the page, the width and the alignment.
-  static constexpr Address tag_of(Address page, unsigned shift) { return page + ((shift + 1) * page_bytes); }
+  static constexpr Address tag_of(Address page, unsigned shift, bool has_only_reads) {
+    return page + ((shift + (has_only_reads ? 1 : 5)) * page_bytes);
+  }
 
-  /// Gives the page cells of its own that are at most this wide, and puts it at hand.
-  void open(Address address, unsigned shift);
-  /// It may take `cells`.
-  SharedCells& shared_like(Cells& cells);
-  void share(Address address, Page& page);
+  Cell* new_cells(unsigned shift);
+  void free_cells(const Page& page);
+  void add_layer(Page& page, Layer layer);
+  void put_at_hand(Page& page);
+  void put_away(const Page& page);
+  /// Gives it cells of its own that are this wide.
+  void unpack(Page& page, unsigned shift);
+  void share(Page& page);
+  SitePatterns::Entry* sites_in(const Page& page, Selection selection);
 
   std::array<Slot, slot_count> slots_{};
+  std::array<Page*, slot_count> pages_at_hand_{};
   std::unordered_map<Address, Page> pages_;
-  std::deque<Address> own_pages_;  ///< The oldest first.
-  std::size_t most_own_pages_ = least_own_pages;
-  std::unordered_multimap<std::uint64_t, SharedCells> shared_;  ///< By a hash.
-  std::array<SharedCells*, 32> recently_shared_{};              ///< The latest first.
-  std::size_t shared_bytes_ = 0;
-  HaveOneGuard have_one_guard_;
+  std::deque<Address> open_pages_;  ///< The oldest first.
+  std::size_t most_open_pages_ = least_open_pages;
+  SharedCells shared_;
+  SitePatterns sites_;
+  std::array<std::vector<Cell*>, 4> spare_cells_;  ///< By shift.
 };
 
 }  // namespace kbudget::detail

@@ -3,10 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <string>
 
 #include "sanitizer/shadow/byte_map.hpp"
 #include "sanitizer/shadow/range_map.hpp"
+#include "sanitizer/shadow/view_shape.hpp"
 
 namespace kbudget::detail {
 
@@ -17,8 +19,9 @@ struct Allocation {
   mutable std::string label;
   std::string space;
   Side side = Side::host;
-  std::size_t header_bytes = 0;  ///< Kokkos' own, which lie before it.
-  bool has_own_pages = false;    ///< It shares its first and last page with nothing but its header.
+  std::size_t header_bytes = 0;              ///< Kokkos' own, which lie before it.
+  bool has_own_pages = false;                ///< It shares its first and last page with nothing but its header.
+  std::shared_ptr<const ViewShape> shape{};  ///< Known only after the allocation, if at all.
 };
 
 /// All of the simulated GPU's memory, and that of `HostSpace`.

@@ -43,6 +43,12 @@ void DualViews::forget(ByteRange freed) {
   }
 }
 
+void DualViews::give_up_changes(Address address) {
+  const auto* const entry = members_.find(address);
+  if (entry == nullptr) return;
+  for (Half& half : entry->value.pair->halves) half.given_up = half.newer;
+}
+
 bool DualViews::are_opposite(ByteRange a, ByteRange b) const {
   const auto* const entry = members_.find(a.begin);
   return entry != nullptr && entry->range.contains(a) && entry->value.opposite(a).begin == b.begin;
@@ -64,6 +70,7 @@ void DualViews::write(const ByteMap& written, ByteMap Half::* state) {
       if (overwritten->overlaps(member.opposite(bytes.bounds()))) overwritten->remove(bytes.moved(member.offset()));
     }
     (member.own().*state).add(bytes);
+    member.own().given_up.remove(bytes);
   }
 }
 
@@ -77,6 +84,7 @@ void DualViews::follow(const Use& use) {
     Half& half = members_.find(range.begin)->value.own();
     half.newer.remove(range);
     half.possibly_newer.remove(range);
+    half.given_up.remove(range);
   }
 }
 

@@ -17,6 +17,7 @@ class DualViews {
     ByteRange range;
     ByteMap newer{};           ///< What it has written since both were equal.
     ByteMap possibly_newer{};  ///< What it may have written unseen.
+    ByteMap given_up{};        ///< Those of `newer` that a sync may overwrite.
   };
   struct Pair {
     std::array<Half, 2> halves;  ///< The host's first.
@@ -32,6 +33,9 @@ class DualViews {
     /// To add to an address of its own, for the same byte of the other half.
     [[nodiscard]] Address offset() const { return other().range.begin - own().range.begin; }
     [[nodiscard]] ByteRange opposite(ByteRange range) const { return {range.begin + offset(), range.end + offset()}; }
+    [[nodiscard]] bool is_marked() const {
+      return pair->marks != nullptr && pair->marks[index] != 0 && pair->marks[index] >= pair->marks[1 - index];
+    }
     [[nodiscard]] bool other_is_marked() const {
       return pair->marks != nullptr && pair->marks[1 - index] > pair->marks[index];
     }
@@ -41,6 +45,8 @@ class DualViews {
   void pair(ByteRange host, ByteRange device, const unsigned* marks);
   [[nodiscard]] bool has_pair(ByteRange host, ByteRange device, const unsigned* marks) const;
   void forget(ByteRange freed);
+  /// The program has cleared the marks of the pair that has this byte.
+  void give_up_changes(Address address);
 
   /// Whether it copies from one half to the same bytes of the other.
   [[nodiscard]] bool is_sync(const Use& use) const;

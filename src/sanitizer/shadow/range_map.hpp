@@ -32,6 +32,8 @@ class RangeMap {
   }
 
   [[nodiscard]] const Entry* find(Address address) const { return first_in({address, address + 1}); }
+  /// Its range must stay.
+  Entry* find(Address address) { return const_cast<Entry*>(std::as_const(*this).find(address)); }
 
   /// Visits the entries that overlap `range`, in ascending order. `visit` must not change the map.
   template <class Visit>

@@ -30,6 +30,7 @@ struct Footprint {
   ByteMap possible_reads{};    ///< As in an MPI datatype whose gaps are unknown.
   ByteMap possible_writes{};   ///< Likewise; also those of `writes` that may keep their value, behind a short message.
   ByteMap possible_results{};  ///< What a kernel may write given other data, such as a flag or a counter.
+  ByteMap unwritten{};         ///< Those of `writes` that get bytes which nothing had written.
 
   [[nodiscard]] const ByteMap& of(Access access) const { return access == Access::read ? reads : writes; }
   [[nodiscard]] ByteMap& of(Access access) { return access == Access::read ? reads : writes; }
@@ -42,6 +43,7 @@ struct Use {
   Footprint footprint{};
   /// The memory that it cannot reach on a GPU. None for a copy, or for MPI if that is GPU-aware.
   std::optional<Side> out_of_reach{};
+  bool only_moves = kind == UseKind::copy;  ///< It stores the one range that it reads, unchanged.
 };
 
 }  // namespace kbudget::detail

@@ -25,8 +25,12 @@ void pair_sides(const A& a, const B& b, const unsigned* marks) {
 
 /// Passes on the index of a mark, or what the marks are constructed from, at which point the sides do not exist yet.
 template <class Host, class Device, class Marks, class Argument>
-Argument&& with_sides_paired(const Host* host, const Device* device, const Marks* marks, Argument&& argument) {
-  if constexpr (std::is_integral_v<std::decay_t<Argument>>) pair_sides(*host, *device, marks->data());
+Argument&& with_sides_paired(const char* function, const Host* host, const Device* device, const Marks* marks,
+                             Argument&& argument) {
+  if constexpr (std::is_integral_v<std::decay_t<Argument>>) {
+    pair_sides(*host, *device, marks->data());
+    if (function == std::string_view("clear_sync_state")) driver::clear_sync_state(host->data());
+  }
   return std::forward<Argument>(argument);
 }
 
@@ -52,7 +56,7 @@ auto impl_create_other_side(const Arguments&... arguments) {
 
 #define create_mirror_view impl_create_other_side
 #define modified_flags(...) \
-  modified_flags(::kbudget::detail::gpu::with_sides_paired(&h_view, &d_view, &modified_flags, __VA_ARGS__))
+  modified_flags(::kbudget::detail::gpu::with_sides_paired(__func__, &h_view, &d_view, &modified_flags, __VA_ARGS__))
 #define h_view(...)                                                                                    \
   h_view(::kbudget::detail::gpu::with_given_sides_paired<std::string_view(#__VA_ARGS__) == "h_view_">( \
       d_view, modified_flags, __VA_ARGS__))

@@ -1,5 +1,6 @@
 // The functions that the compiler calls at each access, and on entering and leaving a function. They have the names of
 // ThreadSanitizer's and AddressSanitizer's, neither of which is linked.
+#include <algorithm>
 #include <cstdint>
 
 #include "sanitizer/instrumentation/hooks/observe.hpp"
@@ -14,14 +15,17 @@ extern "C" [[gnu::visibility("hidden")]] const char __etext;
 namespace kbudget::detail::sanitizer {
 namespace {
 
-// For a stack other than the launch's, and for structs whose narrowest member has half the size.
+using Knows = AccessRecorder::Knows;
+
+// For what a barrier has put in order, and for structs whose narrowest member has half the size.
 template <std::size_t Bytes, Access How>
 [[gnu::noinline]] void observe_less_usual(Address address, const void* caller) {
-  const CallContext& context = thread_state.context;
-  if (address < context.stack_end && address >= reinterpret_cast<Address>(__builtin_dwarf_cfa())) return;
+  constexpr std::size_t cell_bytes = std::min<std::size_t>(Bytes, 8);
+  AccessRecorder& kernel = *thread_state.kernel;
+  const auto key = [&] { return AccessRecorder::key_of(caller, thread_state.context.key); };
+  if (kernel.try_add<cell_bytes, Bytes, How, Knows::own_team>(address, key)) return;
   if constexpr (Bytes > 1) {
-    const auto key = [&] { return AccessRecorder::key_of(caller, context.key); };
-    if (thread_state.kernel->try_add<Bytes / 2, Bytes>(address, How, key)) return;
+    if (kernel.try_add<cell_bytes / 2, Bytes, How, Knows::own_strand>(address, key)) return;
   }
   observe_kernel_access({address, address + Bytes}, How, caller);
 }
@@ -35,14 +39,26 @@ struct KeyOfCaller {
 template <std::size_t Bytes, Access How>
 [[gnu::always_inline]] inline void observe(const void* first) {
   const auto address = reinterpret_cast<Address>(first);
-  if constexpr (Bytes > 8) {
-    observe<Bytes / 2, How>(first);
-    observe<Bytes / 2, How>(static_cast<const char*>(first) + (Bytes / 2));
-  } else if (AccessRecorder* const kernel = thread_state.recording; __builtin_expect(kernel != nullptr, 1)) {
-    if (!kernel->try_add<Bytes, Bytes>(address, How, KeyOfCaller()) && !thread_state.skips(address))
+  if (AccessRecorder* const kernel = thread_state.recording[static_cast<std::size_t>(How)];
+      __builtin_expect(kernel != nullptr, 1)) {
+    if constexpr (How == Access::write) thread_state.last_write = address;
+    if (!kernel->try_add<std::min<std::size_t>(Bytes, 8), Bytes, How, Knows::own_strand>(address, KeyOfCaller()) &&
+        !thread_state.skips(address) && !(How == Access::read && thread_state.is_in_launch(address))) {
       observe_less_usual<Bytes, How>(address, KBUDGET_CALLER);
-  } else if (pages_watched_for_access.has(address) && !thread_state.skips_all()) {
-    observe_host_access({address, address + Bytes}, How, KBUDGET_CALLER);
+    }
+  } else if ((thread_state.sees_all || pages_watched_for_access.has(address)) && !thread_state.skips(address)) {
+    if constexpr (How == Access::write) thread_state.last_write = address;
+    (thread_state.kernel != nullptr ? observe_kernel_access : observe_host_access)({address, address + Bytes}, How,
+                                                                                   KBUDGET_CALLER);
+  }
+}
+
+template <std::size_t Bytes, Access How>
+[[gnu::always_inline]] inline void observe_volatile(const void* first) {
+  if (thread_state.kernel == nullptr) {
+    observe_block(first, Bytes, How);
+  } else if (!thread_state.skips(reinterpret_cast<Address>(first))) {
+    observe_kernel_volatile(ByteRange::at(first, Bytes), How, KBUDGET_CALLER);
   }
 }
 
@@ -84,6 +100,7 @@ KBUDGET_HOOK void __tsan_write_range(void* at, std::size_t bytes) { observe_bloc
 #define KBUDGET_ALIAS(name, of, ...) KBUDGET_HOOK [[gnu::alias(#of)]] void name(__VA_ARGS__);
 #define KBUDGET_ACCESS(bytes, access, verb)                                                                       \
   KBUDGET_HOOK [[gnu::aligned(64)]] void __tsan_##access##bytes(void* at) { observe<bytes, Access::access>(at); } \
+  KBUDGET_HOOK void __tsan_volatile_##access##bytes(void* at) { observe_volatile<bytes, Access::access>(at); }    \
   KBUDGET_ALIAS(__tsan_unaligned_##access##bytes, __tsan_##access##bytes, void*)                                  \
   KBUDGET_ALIAS(__asan_##verb##bytes, __tsan_##access##bytes, void*)
 #define KBUDGET_ACCESSES(bytes) KBUDGET_ACCESS(bytes, read, load) KBUDGET_ACCESS(bytes, write, store)

@@ -17,11 +17,20 @@ using gpu::AtomicOperation;
   const ByteRange range = ByteRange::at(first, bytes);
   if (thread_state.skips(range.begin)) return;
   if (thread_state.kernel != nullptr) {
+    constexpr AtomicOperation update = gpu::atomic_writes | gpu::atomic_uses_value;
+    if ((operation & ~gpu::atomic_accumulates) == update && !thread_state.has_history &&
+        thread_state.recording[1] != nullptr && thread_state.kernel->knows_update(range)) {
+      return;
+    }
     observe_kernel_atomic(range, operation, KBUDGET_CALLER);
     return;
   }
-  if (operation != AtomicOperation::store) observe_block(first, bytes, Access::read);
-  if (operation != AtomicOperation::load) observe_block(first, bytes, Access::write);
+  if ((operation & (gpu::atomic_gives_value | gpu::atomic_uses_value)) != 0) observe_block(first, bytes, Access::read);
+  if ((operation & gpu::atomic_writes) != 0) observe_block(first, bytes, Access::write);
+}
+
+constexpr AtomicOperation with_order(AtomicOperation operation, int order) {
+  return gpu::with_order(operation, order != __ATOMIC_RELAXED && order != __ATOMIC_RELEASE, order >= __ATOMIC_RELEASE);
 }
 
 __extension__ using Wide = unsigned __int128;
@@ -46,44 +55,48 @@ Value load(volatile Value* at) {
 
 }  // namespace
 
-#define KBUDGET_ATOMIC_UPDATE(Value, bits, name, operation, result)                                 \
-  KBUDGET_HOOK Value __tsan_atomic##bits##_##name(volatile Value* at, Value value, int /*order*/) { \
-    observe_atomic(at, sizeof(Value), AtomicOperation::operation);                                  \
-    return update(at, [=]([[maybe_unused]] Value old) { return static_cast<Value>(result); });      \
+#define KBUDGET_OBSERVE_ATOMIC(name)                                                  \
+  constexpr AtomicOperation operation = gpu::atomic_operation_named("atomic_" #name); \
+  observe_atomic(at, sizeof(*at), with_order(operation, order))
+
+#define KBUDGET_ATOMIC_UPDATE(Value, bits, name, result)                                        \
+  KBUDGET_HOOK Value __tsan_atomic##bits##_##name(volatile Value* at, Value value, int order) { \
+    KBUDGET_OBSERVE_ATOMIC(name);                                                               \
+    return update(at, [=]([[maybe_unused]] Value old) { return static_cast<Value>(result); });  \
   }
 
-#define KBUDGET_ATOMIC_COMPARISON(Value, bits, name)                                                             \
-  KBUDGET_HOOK int __tsan_atomic##bits##_##name(volatile Value* at, Value* expected, Value value, int /*order*/, \
-                                                int /*failure_order*/) {                                         \
-    observe_atomic(at, sizeof(Value), AtomicOperation::exchange);                                                \
-    const Value wanted = *expected;                                                                              \
-    *expected = __sync_val_compare_and_swap(at, wanted, value);                                                  \
-    return *expected == wanted ? 1 : 0;                                                                          \
+#define KBUDGET_ATOMIC_COMPARISON(Value, bits, name)                                                         \
+  KBUDGET_HOOK int __tsan_atomic##bits##_##name(volatile Value* at, Value* expected, Value value, int order, \
+                                                int /*failure_order*/) {                                     \
+    KBUDGET_OBSERVE_ATOMIC(compare_exchange);                                                                \
+    const Value wanted = *expected;                                                                          \
+    *expected = __sync_val_compare_and_swap(at, wanted, value);                                              \
+    return *expected == wanted ? 1 : 0;                                                                      \
   }
 
 #define KBUDGET_ATOMICS(Value, bits)                                                                             \
-  KBUDGET_HOOK Value __tsan_atomic##bits##_load(volatile Value* at, int /*order*/) {                             \
-    observe_atomic(at, sizeof(Value), AtomicOperation::load);                                                    \
+  KBUDGET_HOOK Value __tsan_atomic##bits##_load(volatile Value* at, int order) {                                 \
+    KBUDGET_OBSERVE_ATOMIC(load);                                                                                \
     return load(at);                                                                                             \
   }                                                                                                              \
-  KBUDGET_HOOK void __tsan_atomic##bits##_store(volatile Value* at, Value value, int /*order*/) {                \
-    observe_atomic(at, sizeof(Value), AtomicOperation::store);                                                   \
+  KBUDGET_HOOK void __tsan_atomic##bits##_store(volatile Value* at, Value value, int order) {                    \
+    KBUDGET_OBSERVE_ATOMIC(store);                                                                               \
     update(at, [=](Value /*old*/) { return value; });                                                            \
   }                                                                                                              \
   KBUDGET_HOOK Value __tsan_atomic##bits##_compare_exchange_val(volatile Value* at, Value expected, Value value, \
-                                                                int /*order*/, int /*failure_order*/) {          \
-    observe_atomic(at, sizeof(Value), AtomicOperation::exchange);                                                \
+                                                                int order, int /*failure_order*/) {              \
+    KBUDGET_OBSERVE_ATOMIC(compare_exchange);                                                                    \
     return __sync_val_compare_and_swap(at, expected, value);                                                     \
   }                                                                                                              \
   KBUDGET_ATOMIC_COMPARISON(Value, bits, compare_exchange_strong)                                                \
   KBUDGET_ATOMIC_COMPARISON(Value, bits, compare_exchange_weak)                                                  \
-  KBUDGET_ATOMIC_UPDATE(Value, bits, exchange, exchange, value)                                                  \
-  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_add, update, old + value)                                             \
-  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_sub, update, old - value)                                             \
-  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_and, update, (old & value))                                           \
-  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_or, exchange, old | value)                                            \
-  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_xor, update, old ^ value)                                             \
-  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_nand, update, ~(old & value))
+  KBUDGET_ATOMIC_UPDATE(Value, bits, exchange, value)                                                            \
+  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_add, old + value)                                                     \
+  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_sub, old - value)                                                     \
+  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_and, (old & value))                                                   \
+  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_or, old | value)                                                      \
+  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_xor, old ^ value)                                                     \
+  KBUDGET_ATOMIC_UPDATE(Value, bits, fetch_nand, ~(old & value))
 
 KBUDGET_ATOMICS(std::uint8_t, 8)
 KBUDGET_ATOMICS(std::uint16_t, 16)
@@ -91,8 +104,8 @@ KBUDGET_ATOMICS(std::uint32_t, 32)
 KBUDGET_ATOMICS(std::uint64_t, 64)
 KBUDGET_ATOMICS(Wide, 128)
 
-KBUDGET_HOOK void __tsan_atomic_thread_fence(int /*order*/) {
-  if (thread_state.kernel != nullptr && !thread_state.skips_all()) observe_kernel_fence();
+KBUDGET_HOOK void __tsan_atomic_thread_fence(int order) {
+  if (order != __ATOMIC_RELAXED && thread_state.kernel != nullptr && !thread_state.skips_all()) observe_kernel_fence();
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 KBUDGET_HOOK void __tsan_atomic_signal_fence(int /*order*/) {}

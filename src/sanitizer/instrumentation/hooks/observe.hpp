@@ -22,9 +22,10 @@ namespace kbudget::detail::sanitizer {
 [[gnu::always_inline]] inline void observe_block(const volatile void* first, std::size_t bytes, Access access) {
   const ByteRange range = ByteRange::at(first, bytes);
   if (thread_state.skips(range.begin) || bytes == 0) return;
+  if (access == Access::write) thread_state.last_write = range.begin;
   if (thread_state.kernel != nullptr) {
     observe_kernel_access(range, access, KBUDGET_CALLER);
-  } else if (pages_watched_for_access.has_any(range)) {
+  } else if (thread_state.sees_all || pages_watched_for_access.has_any(range)) {
     observe_host_access(range, access, KBUDGET_CALLER);
   }
 }

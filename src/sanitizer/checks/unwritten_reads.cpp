@@ -1,0 +1,96 @@
+#include "sanitizer/checks/unwritten_reads.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "sanitizer/shadow/memory_values.hpp"
+#include "sanitizer/shadow/poison.hpp"
+
+namespace kbudget::detail {
+namespace {
+
+std::size_t bytes_in(const std::vector<ByteRange>& ranges) {
+  return std::accumulate(ranges.begin(), ranges.end(), std::size_t{0},
+                         [](std::size_t sum, ByteRange it) { return sum + it.size(); });
+}
+
+}  // namespace
+
+std::vector<ByteRange> UnwrittenReads::still_unwritten(const ByteMap& candidates, ByteRange range) {
+  std::vector<ByteRange> runs;
+  while (const std::optional<ByteRun> run = candidates.first_in(range)) {
+    range.begin = run->range.end;
+    for (const ByteRange part : poison::fills(run->range) ? std::vector{run->range} : poison::words_in(run->range)) {
+      if (runs.empty() || runs.back().end != part.begin) runs.push_back(part);
+      runs.back().end = part.end;
+    }
+  }
+  return runs;
+}
+
+void UnwrittenReads::read(Read read, bool has_numbers, Outcome& outcome) {
+  const bool is_whole = read.unwritten.front() == read.range;
+  if (is_whole) poison::sharpen(read.range);
+  read.value = small_value_in(read.range);
+  read.can_be_use = is_whole || has_numbers;
+  reads_.push_back(std::move(read));
+  // No thread holds that many in its variables.
+  constexpr std::size_t most = 4096;
+  if (reads_.size() == most) finish(outcome);
+}
+
+void UnwrittenReads::write(ByteRange range, Outcome& outcome) {
+  look_at_write(true, outcome);
+  if (is_waiting()) write_ = range;
+}
+
+bool UnwrittenReads::match_write(Outcome& outcome) {
+  if (poison::is_computed(write_)) {
+    outcome.used.push_back(reads_.empty() ? *std::exchange(last_moved_, {}) : std::move(reads_.back()));
+    if (!reads_.empty()) reads_.pop_back();
+    return true;
+  }
+  const auto is_stored = [&](const Read& read) {
+    const Address offset = write_.begin - read.range.begin;
+    return read.range.size() == write_.size() && read.value == small_value_in(write_) &&
+           std::all_of(read.unwritten.begin(), read.unwritten.end(),
+                       [&](auto it) { return poison::fills({it.begin + offset, it.end + offset}); });
+  };
+  // Mostly the latest is meant, and a loop over a View would take ever longer.
+  const auto too_old = reads_.rbegin() + static_cast<std::ptrdiff_t>(std::min<std::size_t>(reads_.size(), 8));
+  if (const auto same = std::find_if(reads_.rbegin(), too_old, is_stored); same != too_old) {
+    const Address offset = write_.begin - same->range.begin;
+    for (const ByteRange it : same->unwritten) outcome.moved_to.push_back({it.begin + offset, it.end + offset});
+    last_moved_ = std::move(*same);
+    reads_.erase(std::next(same).base());
+    return true;
+  }
+  // They may be stored in other pieces than they were loaded in.
+  const std::vector<ByteRange> words = poison::words_in(write_);
+  outcome.moved_to.insert(outcome.moved_to.end(), words.begin(), words.end());
+  for (std::size_t left = bytes_in(words); left > 0 && !reads_.empty(); reads_.pop_back()) {
+    Read& read = reads_.back();
+    if (bytes_in(read.unwritten) > left) {
+      read.can_be_use = false;
+      break;
+    }
+    left -= bytes_in(read.unwritten);
+  }
+  return !words.empty();
+}
+
+void UnwrittenReads::look_at_write(bool is_done, Outcome& outcome) {
+  if (((is_done ? is_waiting() : !reads_.empty()) && !write_.empty() && match_write(outcome)) || is_done) write_ = {};
+}
+
+void UnwrittenReads::finish(Outcome& outcome) {
+  look_at_write(true, outcome);
+  for (Read& read : reads_) {
+    if (read.can_be_use) outcome.used.push_back(std::move(read));
+  }
+  reads_.clear();
+  last_moved_.reset();
+}
+
+}  // namespace kbudget::detail

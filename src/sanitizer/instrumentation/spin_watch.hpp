@@ -1,0 +1,41 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "sanitizer/shadow/byte_range.hpp"
+
+namespace kbudget::detail::sanitizer {
+
+/// Notices that a thread keeps reading the same few addresses, and so may wait for another. It counts, so that each
+/// run switches threads at the same points. A wrong guess only makes the thread take turns with others.
+class SpinWatch {
+ public:
+  enum class Verdict : std::uint8_t { works, begins_to_spin, still_spins };
+
+  /// One sample stands for this many plain reads, and each atomic read is one.
+  static constexpr std::int32_t reads_for_sample = 4093;
+
+  Verdict sample(Address address) {
+    // Such as a search through many locks.
+    if (++all_samples_ % 65536 == 0) return Verdict::begins_to_spin;
+    if (std::count(addresses_.begin(), addresses_.begin() + static_cast<std::ptrdiff_t>(known_), address) == 0) {
+      if (known_ == addresses_.size()) known_ = 0;
+      addresses_[known_++] = address;
+      repeats_ = 0;
+    }
+    constexpr std::uint32_t patience = 256;
+    if (++repeats_ < patience || repeats_ % 16 != 0) return Verdict::works;
+    return repeats_ == patience ? Verdict::begins_to_spin : Verdict::still_spins;
+  }
+
+ private:
+  std::array<Address, 8> addresses_{};
+  std::size_t known_ = 0;
+  std::uint32_t repeats_ = 0;
+  std::uint32_t all_samples_ = 0;
+};
+
+}  // namespace kbudget::detail::sanitizer
