@@ -28,6 +28,13 @@ TEST_F(Hazards, WithinAKernelKeepTheirIterationsAndCanBeAccepted) {
   EXPECT_HAS(run(0, "kbudget check b" + program), "with 1 accepted hazard");
 }
 
+TEST_F(Hazards, AreListedIfTheyCrashTheProgram) {
+  const std::string text = run(3, "kbudget check -- advice_on_gpu stop_at_nan");
+  EXPECT_HAS(text, "a process ended early, perhaps because of these hazards:\n  uninitialized memory in \"x\"");
+  EXPECT_HAS(text, "reads \"x\"(0) at advice.cpp:");
+  run(0, "kbudget check -- advice_on_gpu stop_at_nan fixed");
+}
+
 TEST_F(Hazards, AreTheSameUnderValgrindOrRefused) {
   if (sh("valgrind --version").code != 0) GTEST_SKIP() << "there is no Valgrind";
   const std::string valgrind = "valgrind -q --error-exitcode=9 hazard_example";

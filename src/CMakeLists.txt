@@ -174,7 +174,8 @@ if(KBUDGET_HAVE_COMMAND)
     LINKER:-Bsymbolic LINKER:-z,nodelete)
 
   add_library(kbudget_cli STATIC cli/check_command.cpp cli/child.cpp cli/counted_run.cpp cli/diff_command.cpp
-    cli/ctest_log.cpp cli/reported.cpp cli/forwarding.cpp cli/gate.cpp cli/page_file.cpp cli/result_files.cpp cli/show_command.cpp)
+    cli/ctest_log.cpp cli/reported.cpp cli/forwarding.cpp cli/gate.cpp cli/page_file.cpp cli/result_files.cpp cli/show_command.cpp
+    cli/unfinished_hazards.cpp)
   target_compile_definitions(kbudget_cli PRIVATE KBUDGET_LIBRARY_FOLDER="${library_folder}")
   target_link_libraries(kbudget_cli PUBLIC kbudget_reports)
   add_executable(kbudget_command cli/main.cpp $<TARGET_OBJECTS:kbudget_core>)

@@ -166,6 +166,12 @@ double count_in_bins(bool fixed) {
   return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), bins)(7);
 }
 
+double stop_at_nan(bool fixed) {
+  const double total = sum(fixed ? Field("x", size) : unset("x"));
+  if (Kokkos::isnan(total)) Kokkos::abort("not a number");
+  return total;
+}
+
 double wasted_copy(bool fixed) {
   const Field x("x", size);
   const Field backup = unset("backup");
@@ -220,6 +226,7 @@ int main(int argc, char** argv) {
       {"wrong_side", wrong_side},
       {"stale", stale},
       {"within_kernel", count_in_bins},
+      {"stop_at_nan", stop_at_nan},
       {"wasted_copy", wasted_copy},
       {"wasted_fill", wasted_fill},
       {"wasted_initialization", wasted_initialization},

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <iostream>
 #include <limits>
 
 #include "cli/forwarding.hpp"
+#include "cli/unfinished_hazards.hpp"
 #include "counting/hardware_counters.hpp"
 #include "kbudget/error.hpp"
 #include "query/selector_parser.hpp"
@@ -143,6 +145,10 @@ FinishedRun run_counted(const RunOptions& options) {
     run.failure = error.what();
   }
   store_failure(run.folder, run.job, run.failure);
+  try {
+    std::cerr << describe_unfinished_hazards(find_jobs(run.folder)[run.job]);
+  } catch (const Untrustworthy&) {  // NOLINT(bugprone-empty-catch): whoever reads the reports next says why
+  }
   if (!outer_job.empty() && !outer_folder.empty()) copy_to_outer_job(run.folder, run.job, outer_folder, outer_job);
   return run;
 }

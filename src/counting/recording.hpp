@@ -28,6 +28,8 @@ struct RecorderOptions {
   std::function<void(std::vector<std::int64_t>&)> read_hardware_counters;
   /// Called at the first event of each row, with a table that has the regions around it and then the row.
   std::function<void(const Table&)> on_new_row;
+  /// Called at the first hazard with each pair of stacks, on its thread.
+  std::function<void(const Event&, const Site&)> on_new_hazard;
 };
 
 /// What the threads of one recorder share, from one reset to the next.

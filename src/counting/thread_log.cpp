@@ -153,11 +153,13 @@ void ThreadLog::hazard(const KbudgetHazard& found) noexcept {
   if (options_.capture_stacks) {
     auto stack = std::make_shared<const CallStack>(join_stacks(stack_of(found.use), stack_of(found.earlier)));
     StackCache::Entry& entry = hazard_stacks_[stack->key];
-    if (!entry.stack) entry.stack = std::move(stack);
+    const bool is_new = !entry.stack;
+    if (is_new) entry.stack = std::move(stack);
     node->last_stack = &entry;
     Site& site = node->totals.site(entry.stack);
     ++site.hits;
     site.offer({found.element, found.actor, found.other});
+    if (is_new && options_.on_new_hazard) options_.on_new_hazard(node->event, site);
   }
   if (order_log_) order_log_->add(*node, 0, earlier_stack);
 }

@@ -75,6 +75,7 @@ ProcessCounter::ProcessCounter(TestName name)
 RecorderOptions ProcessCounter::options_from_environment() {
   RecorderOptions options;
   options.logs_order = true;
+  options.on_new_hazard = [this](const Event& event, const Site& site) { keep_hazard(event, site); };
   try {
     options.timing = timing_from_environment();
     if (const std::string selector = environment("KBUDGET_TRAP"); !selector.empty()) {
@@ -116,6 +117,18 @@ void ProcessCounter::add_facts(RunInfo& run) {
   }
   run.faults.insert(facts_.faults.begin(), facts_.faults.end());
   if (!header_.ranks) header_.ranks = ranks_from_mpi(header_.rank);
+}
+
+void ProcessCounter::keep_hazard(Event event, const Site& site) {
+  constexpr int most_kept = 50;
+  const std::scoped_lock lock(first_hazards_mutex_);
+  if (hazards_kept_ == most_kept || getpid() != process_) return;
+  ++hazards_kept_;
+  event.region = top_level;
+  Totals& totals = first_hazards_.totals(first_hazards_.find_or_add(std::move(event)));
+  ++totals.count;
+  totals.site(site.stack) = site;
+  write(folder_, ".json", write_report(header_, first_hazards_));
 }
 
 void ProcessCounter::write_case(const std::string& name, Extent extent, Table table) {

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -29,6 +30,8 @@ class ProcessCounter {
  private:
   RecorderOptions options_from_environment();
   void add_facts(RunInfo& run);
+  /// Adds it to the incomplete report, since it may crash the program.
+  void keep_hazard(Event event, const Site& site);
   void write_case(const std::string& name, Extent extent, Table table);
   void write(const std::string& folder, const std::string& suffix, const std::string& text);
 
@@ -45,6 +48,9 @@ class ProcessCounter {
   std::optional<CaseCounter> cases_;  ///< From the first case on.
   std::int64_t cases_written_ = 0;
   bool lost_a_case_ = false;
+  std::mutex first_hazards_mutex_;
+  Table first_hazards_;
+  int hazards_kept_ = 0;
 };
 
 }  // namespace kbudget::detail
