@@ -1,4 +1,6 @@
 // Races and divergence among teams, their threads and their lanes.
+#include <algorithm>
+
 #include "sanitizer/programs.hpp"
 
 namespace programs {
@@ -96,6 +98,20 @@ TEST(Teams, NeedSingleForAnUpdateButNotForAResult) {
     EXPECT_ONLY(counts, .within_kernel());
     EXPECT_HAS(hazard_text(counts), "Kokkos::single(Per");
   }
+}
+
+TEST(Teams, ShareOutAnMDRange) {
+  const Kokkos::View<int***> cells("cells", 2, 9, 7);
+  const auto visit = KOKKOS_LAMBDA(const Team& team) {
+    const auto add = [&](int i, int j) { cells(team.league_rank(), i, j) += 1; };
+    Kokkos::parallel_for(Kokkos::TeamThreadMDRange<Kokkos::Rank<2>, Team>(team, 9, 7), add);
+    team.team_barrier();
+    Kokkos::parallel_for(Kokkos::TeamVectorMDRange<Kokkos::Rank<2>, Team>(team, 9, 7), add);
+  };
+  EXPECT_NONE(run_kernel(Teams(2, Kokkos::AUTO), visit));
+  EXPECT_ONLY(run_kernel(Teams(2, 4, 4), visit), .within_kernel());
+  const auto sums = on_host(cells);
+  EXPECT_EQ(std::count(sums.data(), sums.data() + sums.size(), 4), 2 * 9 * 7);
 }
 
 TEST(Lanes, RaceWithinAVectorLoop) {

@@ -37,7 +37,7 @@ struct NestedRange {
     if (lanes > 1) driver::join_lanes(wait && Workers == Among::lanes);
   }
 
-  const TeamMember& member;
+  const TeamMember member;  ///< A copy, since Kokkos' `TeamThreadMDRange` makes ranges from a temporary.
   const Index start;
   const Index end;
 };
