@@ -68,20 +68,23 @@ TEST(Stale, IsSeenInADualViewThatWasMadeOfTwoViewsOrResized) {
 }
 
 TEST(Stale, IsASyncThatOverwritesChanges) {
-  enum class Remedy : std::uint8_t { none, sync, clear };
-  for (const Remedy remedy : {Remedy::none, Remedy::sync, Remedy::clear}) {
+  enum class Remedy : std::uint8_t { none, only_mark, sync, clear };
+  for (const Remedy remedy : {Remedy::none, Remedy::only_mark, Remedy::sync, Remedy::clear}) {
+#if KOKKOS_VERSION >= 40700 || defined(KOKKOS_ENABLE_DEBUG_DUALVIEW_MODIFY_CHECK)
+    if (remedy == Remedy::only_mark) continue;  // Kokkos itself aborts if both sides are marked.
+#endif
     Dual charge("charge", length);
     std::string sync;
     const Counts counts = run([&] {
       write_on_gpu(charge.view_device());
-      charge.modify_device();
+      if (remedy != Remedy::none) charge.modify_device();
       if (remedy == Remedy::sync) charge.sync_host();
       if (remedy == Remedy::clear) charge.clear_sync_state();
       charge.view_host()(0) = 7;
       charge.modify_host();
       AT(sync, charge.sync_device());
     });
-    if (remedy != Remedy::none) {
+    if (remedy == Remedy::sync || remedy == Remedy::clear) {
       EXPECT_NONE(counts);
       continue;
     }
