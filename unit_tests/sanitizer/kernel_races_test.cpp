@@ -114,6 +114,24 @@ TEST(KernelRaces, IncludeAnAtomicBesideAPlainAccess) {
   }
 }
 
+TEST(KernelRaces, AreNotTheFirstGuessOfACompareAndExchange) {
+  const Ints sum("sum", 1);
+  const Ints out("out", length);
+  const auto add_unless = [&](int only_reads) {
+    return run_kernel(
+        length, KOKKOS_LAMBDA(int i) {
+          int guess = out(i) = sum(0);
+          for (int old = 0; i != only_reads; guess = old) {
+            old = Kokkos::atomic_compare_exchange(&sum(0), guess, guess + 1);
+            if (old == guess) break;
+          }
+        });
+  };
+  EXPECT_NONE(add_unless(-1));
+  EXPECT_EQ(on_host(sum)(0), length);
+  for (const int only_reads : {0, 7, length - 1}) EXPECT_ONLY(add_unless(only_reads), .within_kernel().named("sum"));
+}
+
 TEST(KernelRaces, AreNotWritersOfOneValue) {
   struct Pair {
     double first;

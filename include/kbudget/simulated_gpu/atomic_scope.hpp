@@ -16,6 +16,7 @@ inline constexpr AtomicOperation atomic_can_lock = 8;
 inline constexpr AtomicOperation atomic_accumulates = 16;
 inline constexpr AtomicOperation atomic_acquires = 32;
 inline constexpr AtomicOperation atomic_releases = 64;
+inline constexpr AtomicOperation atomic_compares = 128;
 
 inline constexpr AtomicOperation atomic_load = atomic_uses_value | atomic_gives_value;
 inline constexpr AtomicOperation atomic_store = atomic_writes;
@@ -36,7 +37,7 @@ constexpr AtomicOperation atomic_operation_named(std::string_view name) {
   if (has("store")) return atomic_store;
   if (name == "atomic_exchange") return atomic_writes | atomic_gives_value | atomic_can_lock;
   return atomic_writes | atomic_uses_value | (has("fetch") || has("exchange") ? atomic_gives_value : 0) |
-         (has("exchange") || has("fetch_or") ? atomic_can_lock : 0) |
+         (has("exchange") || has("fetch_or") ? atomic_can_lock : 0) | (has("compare") ? atomic_compares : 0) |
          (has("add") || has("sub") || has("inc") || has("dec") ? atomic_accumulates : 0);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <string_view>
+#include <utility>
 
 #include "sanitizer/shadow/memory_values.hpp"
 
@@ -83,7 +84,11 @@ void KernelRaces::check(const KernelAccess& access, const AccessCells::Page& pag
         precedes(earlier, access, AtomicOrder::full_effort)) {
       return;
     }
-    report(access, range_of(page, index).begin, order_.here.now, earlier, layer);
+    if (access.layer == Layer::read && is_atomic(layer)) {
+      guesses_.push_back({access, range_of(page, index).begin, order_.here.now, earlier});
+    } else {
+      report(access, range_of(page, index).begin, order_.here.now, earlier, layer);
+    }
   };
   if (access.layer != Layer::write) check_layer(Layer::write);
   if (access.writes()) check_layer(Layer::read);
@@ -149,6 +154,32 @@ void KernelRaces::add_write_of_all_lanes(const KernelAccess& access, Strand sinc
             HazardForm::lane_update,
             {sites_.stack_of(site_of(read)), Access::read}};
   });
+}
+
+void KernelRaces::hand_over_guesses(std::vector<Guess>& of_thread) {
+  // A loop that waits by plain reads must not fill the memory.
+  constexpr std::size_t most = 4096;
+  if (of_thread.size() >= most) report_guesses(std::exchange(of_thread, {}));
+  of_thread.insert(of_thread.end(), guesses_.begin(), guesses_.end());
+  guesses_.clear();
+}
+
+void KernelRaces::excuse_guesses(AccessCells::Page& page, ByteRange part, std::vector<Guess>& of_thread) {
+  const auto is_of_variable = [=](const Guess& it) { return part.contains(it.address); };
+  of_thread.erase(std::remove_if(of_thread.begin(), of_thread.end(), is_of_variable), of_thread.end());
+  const auto is_own = [&](Cell read) {
+    return has_access(read) && order_.is_in_stage(strand_of(read)) &&
+           order_.have_one_thread(strand_of(read), order_.here.now);
+  };
+  for (const Layer layer : {Layer::read, Layer::other_read}) {
+    if (!page.has(layer)) continue;
+    Cell* const reads = cells_.change(page, layer);
+    std::replace_if(reads + page.index_of(part.begin), reads + page.index_of(part.end), is_own, Cell{0});
+  }
+}
+
+void KernelRaces::report_guesses(const std::vector<Guess>& of_thread) {
+  for (const Guess& it : of_thread) report(it.access, it.address, it.strand, it.earlier, Layer::atomic_write);
 }
 
 void KernelRaces::judge_repeats() {

@@ -34,6 +34,14 @@ class KernelRaces {
               KernelHazards& hazards)
       : cells_(cells), sites_(sites), order_(order), atomics_(atomics), hazards_(hazards) {}
 
+  /// A plain read beside an atomic write. It is no race if its thread goes on to compare and exchange that variable.
+  struct Guess {
+    KernelAccess access;
+    Address address;
+    Strand strand;
+    Cell earlier;
+  };
+
   /// For the `part` of the access that lies in this page.
   void add(const KernelAccess& access, AccessCells::Page& page, ByteRange part);
   /// For a write that each lane of the thread is about to make: it races with their reads from the strand `since` on.
@@ -42,6 +50,12 @@ class KernelRaces {
   void judge_last_write() {
     if (!repeats_.empty()) judge_repeats();
   }
+  [[nodiscard]] bool has_guesses() const { return !guesses_.empty(); }
+  /// Moves those of the last access to `of_thread`.
+  void hand_over_guesses(std::vector<Guess>& of_thread);
+  /// Before a compare-and-exchange of `part`: the thread's plain reads there were only its first guess.
+  void excuse_guesses(AccessCells::Page& page, ByteRange part, std::vector<Guess>& of_thread);
+  void report_guesses(const std::vector<Guess>& of_thread);
 
  private:
   /// A write over one that does not precede it.
@@ -70,6 +84,7 @@ class KernelRaces {
   AtomicOrder& atomics_;
   KernelHazards& hazards_;
   std::vector<Repeat> repeats_;
+  std::vector<Guess> guesses_;
 };
 
 }  // namespace kbudget::detail

@@ -148,7 +148,9 @@ void RunningKernel::note_unwritten(const KernelAccess& access, const ByteMap& ca
   follow(std::move(outcome));
 }
 
-void RunningKernel::add(KernelAccess access, const void* caller, std::uint64_t key, Guard guard, bool accumulates) {
+void RunningKernel::add(KernelAccess access, const void* caller, std::uint64_t key, Guard guard,
+                        AtomicOperation operation) {
+  const bool accumulates = (operation & gpu::atomic_accumulates) != 0;
   const bool is_functor = closure.contains(access.range.begin);
   access.memory = is_functor ? &no_view() : memory.at(access.range.begin);
   if (access.memory == nullptr || (is_functor && !access.writes())) return;
@@ -179,8 +181,10 @@ void RunningKernel::add(KernelAccess access, const void* caller, std::uint64_t k
     if (is_new) memory.prepare(page, *access.memory);
     if (access.uses_value && may_be_unwritten(page, part))
       unwritten.add(memory.maybe_unwritten(page, part, *access.memory));
+    if ((operation & gpu::atomic_compares) != 0) races.excuse_guesses(page, part, past.guesses);
     races.add(access, page, part);
   }
+  if (races.has_guesses()) races.hand_over_guesses(history().guesses);
   if (!unwritten.empty()) note_unwritten(access, unwritten);
 }
 
@@ -203,7 +207,7 @@ void RunningKernel::access(ByteRange range, Access access, const void* caller) {
     look_for_spin(range.begin);
   }
   add({range, reads ? Layer::read : Layer::write, reads, reads}, caller, AccessRecorder::key_of(caller, context.key),
-      context.guard, false);
+      context.guard, 0);
 }
 
 // CUDA takes a volatile access for an atomic one, but a load and a store of one variable make no atomic update.
@@ -253,7 +257,7 @@ void RunningKernel::atomic(ByteRange range, AtomicOperation operation, const voi
   if (is(gpu::atomic_gives_value)) past.seen = atomics.join(past.seen, atomics.read(range.begin));
   // The hook may also stand for a plain access, and its return address less 1 is no other's.
   add({range, is(gpu::atomic_writes) ? Layer::atomic_write : Layer::atomic_read, reads, is(gpu::atomic_uses_value)},
-      caller, AccessRecorder::key_of(caller, context.key) - 1, atomic_guard, is(gpu::atomic_accumulates));
+      caller, AccessRecorder::key_of(caller, context.key) - 1, atomic_guard, operation);
   if (is(gpu::atomic_gives_value)) {
     past.polled = range.begin;
     if (past.seen != 0) recorder.order.make_irregular();
@@ -281,6 +285,7 @@ void RunningKernel::settle_writes() {
 }
 
 void RunningKernel::end_thread() {
+  races.report_guesses(past.guesses);
   if (past.unwritten.is_waiting()) {
     UnwrittenReads::Outcome outcome;
     past.unwritten.finish(outcome);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "kbudget/simulated_gpu/atomic_scope.hpp"
 #include "sanitizer/checks/bad_indices.hpp"
@@ -36,6 +37,7 @@ struct ThreadHistory {
   SpinWatch spin{};
   UnwrittenReads unwritten{};
   BadIndices bad_indices{};
+  std::vector<KernelRaces::Guess> guesses{};
 };
 
 /// Shows each access that the hooks cannot settle to the checks within a kernel. Its callers hide their own accesses.
@@ -66,7 +68,8 @@ class RunningKernel {
   Strand lanes_alike_since = 0;
 
  private:
-  void add(KernelAccess access, const void* caller, std::uint64_t key, Guard guard, bool accumulates);
+  /// `operation` is 0 for a plain access.
+  void add(KernelAccess access, const void* caller, std::uint64_t key, Guard guard, gpu::AtomicOperation operation);
   void keep_lanes_in_step(KernelAccess& access, bool accumulates);
   /// Returns the part that it may touch.
   ByteRange check_address(const KernelAccess& access);
