@@ -125,6 +125,33 @@ TEST(Uninitialized, IsNotPaddingOrAMemberThatIsOnlyCopied) {
       run_kernel(length, KOKKOS_LAMBDA(int i) { out(i) = 2 * second(i).charge; }), .uninitialized().named("second"));
 }
 
+struct Body {
+  double mass;
+  int id;
+  double charge;
+};
+
+[[gnu::noinline]] KOKKOS_FUNCTION void copy_members(Body& to, const Body& from) {
+  to.mass = from.mass;
+  to.id = from.id;
+  to.charge = from.charge;
+}
+
+TEST(Uninitialized, IsNotAStructThatIsCopiedMemberByMemberUnlessItIsUsed) {
+  const auto create = [](bool looks_at_charge) {
+    const auto bodies = unwritten<Kokkos::View<Body*>>("bodies");
+    return run_kernel(
+        length, KOKKOS_LAMBDA(int i) {
+          Body own{};
+          copy_members(own, bodies(i));
+          own.mass = i;
+          if (looks_at_charge ? own.charge > 0 : i % 2 == 1) copy_members(bodies(i), own);
+        });
+  };
+  EXPECT_NONE(create(false));
+  EXPECT_ONLY(create(true), .uninitialized().named("bodies"));
+}
+
 TEST(Uninitialized, IsScratchAtTheStartOfEachTeam) {
   const Ints out("out", 2);
   const auto with_zeros_in = [&](int teams) {

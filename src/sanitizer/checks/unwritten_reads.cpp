@@ -29,12 +29,31 @@ std::vector<ByteRange> UnwrittenReads::still_unwritten(const ByteMap& candidates
   return runs;
 }
 
-void UnwrittenReads::read(Read read, bool has_numbers, Outcome& outcome) {
+void UnwrittenReads::look_for_copy() {
+  constexpr std::size_t fewest_members = 3;
+  if (members_in_a_row_ < fewest_members) return;
+  Read& last = reads_.back();
+  const auto first = reads_.end() - static_cast<std::ptrdiff_t>(members_in_a_row_);
+  last.is_copied_member = first->is_copied_member;
+  // One instruction alone is a loop over an array in the struct.
+  if (last.is_copied_member || std::all_of(first, reads_.end(), [&](const Read& it) { return it.stack == last.stack; }))
+    return;
+  std::for_each(first, reads_.end(), [](Read& it) { it.is_copied_member = true; });
+}
+
+void UnwrittenReads::read(Read read, const ViewShape* shape, Address first, Outcome& outcome) {
   const bool is_whole = read.unwritten.front() == read.range;
   if (is_whole) poison::sharpen(read.range);
   read.value = small_value_in(read.range);
-  read.can_be_use = is_whole || has_numbers;
+  read.can_be_use |= is_whole;
+  if (shape != nullptr && !shape->has_numbers && read.range.size() <= 8 && read.range.size() < shape->element_bytes) {
+    read.element = read.range.begin - ((read.range.begin - first) % shape->element_bytes);
+    read.invalid_operations = poison::invalid_operations();
+  }
+  if (read.element == 0 || reads_.empty() || reads_.back().element != read.element) members_in_a_row_ = 0;
+  members_in_a_row_ = read.element != 0 ? std::min(members_in_a_row_, reads_.size()) + 1 : 0;
   reads_.push_back(std::move(read));
+  look_for_copy();
   // No thread holds that many in its variables.
   constexpr std::size_t most = 4096;
   if (reads_.size() == most) finish(outcome);
@@ -42,6 +61,7 @@ void UnwrittenReads::read(Read read, bool has_numbers, Outcome& outcome) {
 
 void UnwrittenReads::write(ByteRange range, Outcome& outcome) {
   look_at_write(true, outcome);
+  members_in_a_row_ = 0;
   if (is_waiting()) write_ = range;
 }
 
@@ -87,7 +107,8 @@ void UnwrittenReads::look_at_write(bool is_done, Outcome& outcome) {
 void UnwrittenReads::finish(Outcome& outcome) {
   look_at_write(true, outcome);
   for (Read& read : reads_) {
-    if (read.can_be_use) outcome.used.push_back(std::move(read));
+    const bool is_only_copied = read.is_copied_member && read.invalid_operations == poison::invalid_operations();
+    if (read.can_be_use && !is_only_copied) outcome.used.push_back(std::move(read));
   }
   reads_.clear();
   last_moved_.reset();

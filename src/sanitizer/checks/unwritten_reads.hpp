@@ -7,13 +7,15 @@
 #include "sanitizer/shadow/byte_map.hpp"
 #include "sanitizer/shadow/cell.hpp"
 #include "sanitizer/shadow/places.hpp"
+#include "sanitizer/shadow/view_shape.hpp"
 
 namespace kbudget::detail {
 
 /// Tells whether one thread uses the unwritten bytes that it reads, or only moves them.
 ///
 /// A hook comes before its access and has no value, so each store is looked at once it is done. If it holds the poison,
-/// it has moved the latest such read. A read that is never moved is a use.
+/// it has moved the latest such read. A read that is never moved is a use, unless it is part of a struct that is copied
+/// member by member. Such a copy is used if the thread goes on to compute with a signalling NaN.
 class UnwrittenReads {
  public:
   struct Read {
@@ -23,6 +25,9 @@ class UnwrittenReads {
     std::vector<ByteRange> unwritten{};
     bool can_be_use = false;  ///< Not where the unwritten part may be padding.
     std::uint64_t value = 0;  ///< If it has at most 8 bytes.
+    Address element = 0;      ///< The struct that it is a member of, or 0.
+    bool is_copied_member = false;
+    std::uint64_t invalid_operations = 0;  ///< Before it.
   };
   /// What has become clear.
   struct Outcome {
@@ -33,8 +38,8 @@ class UnwrittenReads {
   /// The parts of `candidates` within `range` that still hold the poison.
   static std::vector<ByteRange> still_unwritten(const ByteMap& candidates, ByteRange range);
 
-  /// `has_numbers` tells that a load of any unwritten part counts.
-  void read(Read read, bool has_numbers, Outcome& outcome);
+  /// `shape` is that of the View that begins at `first`, or null. A read that is wholly unwritten `can_be_use` anyway.
+  void read(Read read, const ViewShape* shape, Address first, Outcome& outcome);
   /// Before each store to memory other than the thread's stack, while it `is_waiting`.
   void write(ByteRange range, Outcome& outcome);
   /// Looks at the last store. Unless that `is_done`, it may look again later.
@@ -47,11 +52,13 @@ class UnwrittenReads {
   void forget_write() { write_ = {}; }
 
  private:
+  void look_for_copy();
   bool match_write(Outcome& outcome);
 
   std::vector<Read> reads_;
   std::optional<Read> last_moved_;  ///< It may be used as well.
   ByteRange write_;
+  std::size_t members_in_a_row_ = 0;  ///< The last of `reads_`: of one element, and with no store between them.
 };
 
 }  // namespace kbudget::detail

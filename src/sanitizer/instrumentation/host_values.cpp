@@ -24,9 +24,10 @@ void HostValues::read(ByteRange range, const void* caller, Address last_write, c
   if (read.unwritten.empty() || part.side() == Side::device) return;
   read.stack = current_stack(caller);
   const bool was_waiting = unwritten_.is_waiting();
-  const bool has_numbers = part.allocation != nullptr && part.allocation->shape && part.allocation->shape->has_numbers;
   drop_write_if_gone();
-  unwritten_.read(std::move(read), has_numbers, outcome_);
+  const ViewShape* const shape = part.allocation != nullptr ? part.allocation->shape.get() : nullptr;
+  read.can_be_use = shape != nullptr && shape->has_numbers;
+  unwritten_.read(std::move(read), shape, part.range.begin, outcome_);
   accesses_left_ = 256;
   // GCC announces the store of a struct before its load.
   const ByteRange store{last_write, last_write + range.size()};

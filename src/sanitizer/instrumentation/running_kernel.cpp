@@ -135,7 +135,8 @@ void RunningKernel::note_unwritten(const KernelAccess& access, const ByteMap& ca
   } else {
     UnwrittenReads& reads = history().unwritten;
     const bool was_waiting = reads.is_waiting();
-    reads.read(std::move(read), access.memory->has_numbers() && access.range.size() <= 8, outcome);
+    read.can_be_use = access.memory->has_numbers() && access.range.size() <= 8;
+    reads.read(std::move(read), access.memory->shape.get(), access.memory->data.begin, outcome);
     // GCC announces the store of a struct before its load.
     const ByteRange store{thread_state.last_write, thread_state.last_write + access.range.size()};
     const KnownMemory* const target = was_waiting || store.begin == 0 ? nullptr : memory.at(store.begin);

@@ -1,7 +1,7 @@
 #include "sanitizer/shadow/poison.hpp"
 
 #include <algorithm>
-#include <cstdint>
+#include <cfenv>
 #include <cstring>
 
 namespace kbudget::detail::poison {
@@ -86,6 +86,13 @@ bool is_computed(ByteRange range) {
   // With the bit that makes a NaN quiet, and either sign.
   if (range.size() == 4) return load<std::uint32_t>(range.begin) << 1U == (float_word | (1U << 22U)) << 1U;
   return range.size() == 8 && load<std::uint64_t>(range.begin) << 1U == (usual_pair | (std::uint64_t{1} << 51U)) << 1U;
+}
+
+std::uint64_t invalid_operations() {
+  static __thread std::uint64_t count = 0;
+  if (std::fetestexcept(FE_INVALID) == 0) return count;
+  std::feclearexcept(FE_INVALID);
+  return ++count;
 }
 
 }  // namespace kbudget::detail::poison

@@ -3,6 +3,7 @@
 // A byte counts as unwritten only while it still holds the poison, so code without hooks may write it.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "sanitizer/shadow/byte_range.hpp"
@@ -21,5 +22,8 @@ std::vector<ByteRange> words_in(ByteRange range);
 void sharpen(ByteRange range);
 /// Whether it holds what arithmetic makes of that.
 bool is_computed(ByteRange range);
+/// Grows if the calling thread has computed with or compared a signalling NaN since its last call, which clears the
+/// flag.
+std::uint64_t invalid_operations();
 
 }  // namespace kbudget::detail::poison
