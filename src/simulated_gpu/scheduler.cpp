@@ -1,6 +1,7 @@
 #include "simulated_gpu/scheduler.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "sanitizer/instrumentation/kernel_accesses.hpp"
@@ -15,6 +16,8 @@ using State = TeamTurns::State;
 
 // Each is two mappings, and a process has 65,530 at most.
 constexpr std::size_t most_stacks = 16384;
+// Half of the serial numbers that a strand has room for.
+constexpr auto most_checked_units = static_cast<std::int64_t>(strand_bit / one_serial / 2);
 
 Awaited awaited_in(State state) {
   if (state == State::spinning) return Awaited::nobody;
@@ -46,6 +49,10 @@ Scheduler::~Scheduler() {
 }
 
 void Scheduler::run(const Work& work, bool is_checked) {
+  if (is_checked && work.units.end > most_checked_units) {
+    throw std::length_error(
+        "kbudget cannot check a kernel of more than 2^34 iterations; split it, or build with KBUDGET_TRACK_MEMORY=OFF");
+  }
   const AtExit restore([before = std::exchange(running_, this)] { running_ = before; });
   work_ = &work;
   is_checked_ = is_checked;

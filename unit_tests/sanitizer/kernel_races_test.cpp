@@ -132,6 +132,13 @@ TEST(KernelRaces, AreNotTheFirstGuessOfACompareAndExchange) {
   for (const int only_reads : {0, 7, length - 1}) EXPECT_ONLY(add_unless(only_reads), .within_kernel().named("sum"));
 }
 
+TEST(KernelRaces, CannotBeSoughtAmongTooManyIterations) {
+  const Kokkos::RangePolicy<Kokkos::IndexType<std::int64_t>> too_many(0, (std::int64_t{1} << 34U) + 1);
+  EXPECT_THROW(Kokkos::parallel_for(too_many, KOKKOS_LAMBDA(std::int64_t){}), std::length_error);
+  const Ints sum("sum", 1);
+  EXPECT_ONLY(run_kernel(length, KOKKOS_LAMBDA(int) { ++sum(0); }), .within_kernel());
+}
+
 TEST(KernelRaces, AreNotWritersOfOneValue) {
   struct Pair {
     double first;
