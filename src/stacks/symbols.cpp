@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <tuple>
 #include <utility>
 
 #include "stacks/addr2line.hpp"
@@ -93,11 +94,9 @@ std::vector<Frame> frames_that_libbacktrace_lost(const Module& module, std::uint
 }
 
 std::vector<Frame> read_frames(const Module& module, std::uint64_t address, bool is_loaded) {
-  static std::mutex mutex;
   // libbacktrace cannot free a state, and keeps the pointer to its file's name.
   static auto* const readers = new std::map<std::string, Reader>;
   static const std::uint64_t own_base = loaded_modules().front().base;
-  const std::scoped_lock lock(mutex);
   const auto [entry, is_new] = readers->try_emplace(is_loaded ? "/proc/self/exe" : module.path);
   Reader& reader = entry->second;
   if (is_new) reader.state = backtrace_create_state(entry->first.c_str(), 0, keep_error, nullptr);
@@ -137,7 +136,12 @@ bool can_read_lines() {
 }
 
 std::vector<Frame> frames_at(const Module& module, std::uint64_t address, bool is_loaded) {
-  std::vector<Frame> frames = read_frames(module, address - 1, is_loaded);
+  static std::mutex mutex;
+  // Stacks share most of their addresses, and the names of templates are slow to read.
+  static auto* const known = new std::map<std::tuple<std::uint64_t, bool, std::string>, std::vector<Frame>>;
+  const std::scoped_lock lock(mutex);
+  std::vector<Frame>& frames = (*known)[{address - module.base, is_loaded, module.path}];
+  if (frames.empty()) frames = read_frames(module, address - 1, is_loaded);
   if (frames.empty()) frames.emplace_back();
   return frames;
 }
