@@ -50,6 +50,7 @@ Scheduler::~Scheduler() {
 
 void Scheduler::run(const Work& work, bool is_checked) {
   if (is_checked && work.units.end > most_checked_units) {
+    sanitizer::note_hooks();  // Nothing has run unchecked.
     throw std::length_error(
         "kbudget cannot check a kernel of more than 2^34 iterations; split it, or build with KBUDGET_TRACK_MEMORY=OFF");
   }

@@ -94,6 +94,19 @@ TEST(Stale, IsASyncThatOverwritesChanges) {
   }
 }
 
+TEST(Stale, GoesByTheValuesBeforeAKernelThatChangesThem) {
+  for (const int start : {0, 1}) {
+    const Dual tallies("tallies", length);
+    const auto device = tallies.view_device();
+    const auto count = [&] {
+      for (int i = 0; i < length; ++i) tallies.view_host()(i) = start;
+      read_on_gpu(DeviceView("other", length));
+      Kokkos::parallel_for(length, KOKKOS_LAMBDA(int i) { device(i) += 1; });
+    };
+    KBUDGET_EXPECT(run(count), hazards().stale() == start);
+  }
+}
+
 TEST(Stale, IsNotAnUntouchedHalfAnOverwriteOrSidesThatWereFilledAlike) {
   EXPECT_EQ(hazards_in([] {
               Dual charge("charge", length);

@@ -1,31 +1,16 @@
 // A read from one side of a DualView, of bytes that the other side has written since.
 //
 // That is stale if the other side is marked as modified. Without the mark it is stale only if the sides differ, since
-// a program may fill both alike.
+// a program may fill both alike. For a kernel they were compared before its first read.
 //
 // A sync that overwrites such bytes with other values is stale too, unless the program has cleared the marks since.
 #include "sanitizer/checks/hazard_checks.hpp"
-#include "sanitizer/shadow/memory_values.hpp"
 
 namespace kbudget::detail {
 namespace {
 
-// Whether the sides differ in one of these bytes of the other side.
-bool sides_differ(const DualViews::Member& member, const ByteMap& bytes) {
-  for (const ByteRange extent : bytes.extents()) {
-    for (ByteRange rest = extent; !rest.empty(); rest.begin += 4 * page_bytes) {
-      ByteRange part = rest.within({rest.begin, rest.begin + (4 * page_bytes)});
-      if (has_same_values(part, part.begin - member.offset())) continue;
-      while (const std::optional<ByteRun> run = bytes.first_in(part)) {
-        if (!has_same_values(run->range, run->range.begin - member.offset())) return true;
-        part.begin = run->range.end;
-      }
-    }
-  }
-  return false;
-}
-
-std::optional<Conflict> find_stale_in(const DualViews::Member& member, const ByteMap& all_reads) {
+std::optional<Conflict> find_stale_in(const DualViews::Member& member, const Use& use) {
+  const ByteMap& all_reads = use.footprint.reads;
   DualViews::Half& other = member.other();
   if ((other.newer.empty() && other.possibly_newer.empty()) || !all_reads.overlaps(member.own().range))
     return std::nullopt;
@@ -34,7 +19,7 @@ std::optional<Conflict> find_stale_in(const DualViews::Member& member, const Byt
   const auto possibly_stale = reads.first_meeting(other.possibly_newer, other.range);
   if (!member.other_is_marked()) {
     if (possibly_stale) other.possibly_newer = {};
-    if (stale && !sides_differ(member, other.newer)) {
+    if (stale && use.kind != UseKind::kernel && !member.sides_differ(other.newer)) {
       other.newer = {};
       stale.reset();
     }
@@ -43,7 +28,7 @@ std::optional<Conflict> find_stale_in(const DualViews::Member& member, const Byt
     known.remove(other.possibly_newer);
     ByteMap unknown = reads;
     unknown.remove(known);
-    if (sides_differ(member, unknown)) stale = possibly_stale;
+    if (member.sides_differ(unknown)) stale = possibly_stale;
   }
   if (!stale) return std::nullopt;
   return Conflict{{stale->mine, Access::read}, {stale->theirs, Access::write}, member.pair->halves[1].range.begin};
@@ -54,7 +39,7 @@ std::optional<Conflict> find_lost_in(const DualViews::Member& member, const Byte
   if (!member.is_marked() || !writes.overlaps(member.other().range)) return std::nullopt;
   ByteMap lost = member.other().newer.within(writes.bounds());
   lost.remove(member.other().given_up);
-  if (!sides_differ(member, lost)) return std::nullopt;
+  if (!member.sides_differ(lost)) return std::nullopt;
   const auto first = writes.first_meeting(lost, lost.bounds());
   if (!first) return std::nullopt;
   return Conflict{{first->mine, Access::write},
@@ -68,7 +53,7 @@ std::optional<Conflict> find_stale(const Shadow& shadow, const Use& use, const M
   shadow.dual_views.members().for_each_in(part.range.within(use.footprint.reads.bounds()), [&](const auto& entry) {
     if (found) return;
     found = shadow.dual_views.is_sync(use) ? find_lost_in(entry.value, use.footprint.writes)
-                                           : find_stale_in(entry.value, use.footprint.reads);
+                                           : find_stale_in(entry.value, use);
   });
   return found;
 }

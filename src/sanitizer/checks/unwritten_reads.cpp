@@ -46,6 +46,9 @@ void UnwrittenReads::read(Read read, const ViewShape* shape, Address first, Outc
   if (is_whole) poison::sharpen(read.range);
   read.value = small_value_in(read.range);
   read.can_be_use |= is_whole;
+  read.is_last_number = shape != nullptr && shape->has_numbers && shape->extents.size() == 1 &&
+                        read.range.size() == shape->element_bytes && read.range.begin > first &&
+                        read.range.end - first == static_cast<std::size_t>(shape->extents[0]) * shape->element_bytes;
   if (shape != nullptr && !shape->has_numbers && read.range.size() <= 8 && read.range.size() < shape->element_bytes) {
     read.element = read.range.begin - ((read.range.begin - first) % shape->element_bytes);
     read.invalid_operations = poison::invalid_operations();
@@ -65,7 +68,21 @@ void UnwrittenReads::write(ByteRange range, Outcome& outcome) {
   if (is_waiting()) write_ = range;
 }
 
+// An exclusive scan in place reads the last of n + 1 offsets, and replaces it by one that is no less than the one
+// before. The poison is negative, so a sum with it would be less.
+bool UnwrittenReads::match_scan(Outcome& outcome) {
+  const auto is_replaced = [&](const Read& read) { return read.is_last_number && read.range == write_; };
+  if (reads_.empty() || !is_replaced(reads_.back()) || write_.size() > 8) return false;
+  const std::uint64_t value = small_value_in(write_);
+  const bool is_negative = (value >> ((8 * write_.size()) - 1)) != 0;
+  if (is_negative || value < small_value_in({write_.begin - write_.size(), write_.begin})) return false;
+  outcome.in_total.push_back(reads_.back());
+  reads_.erase(std::remove_if(reads_.begin(), reads_.end(), is_replaced), reads_.end());
+  return true;
+}
+
 bool UnwrittenReads::match_write(Outcome& outcome) {
+  if (match_scan(outcome)) return true;
   if (poison::is_computed(write_)) {
     outcome.used.push_back(reads_.empty() ? *std::exchange(last_moved_, {}) : std::move(reads_.back()));
     if (!reads_.empty()) reads_.pop_back();

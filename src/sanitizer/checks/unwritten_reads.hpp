@@ -27,11 +27,13 @@ class UnwrittenReads {
     std::uint64_t value = 0;  ///< If it has at most 8 bytes.
     Address element = 0;      ///< The struct that it is a member of, or 0.
     bool is_copied_member = false;
+    bool is_last_number = false;           ///< Of several, in a View with one index.
     std::uint64_t invalid_operations = 0;  ///< Before it.
   };
   /// What has become clear.
   struct Outcome {
     std::vector<Read> used;
+    std::vector<Read> in_total;       ///< Used only if the total of a scan is.
     std::vector<ByteRange> moved_to;  ///< These bytes are unwritten from now on.
   };
 
@@ -46,6 +48,8 @@ class UnwrittenReads {
   void look_at_write(bool is_done, Outcome& outcome);
   /// For when the thread can store no more of what it has read.
   void finish(Outcome& outcome);
+  /// A scan on several host threads reads that in its first pass, and replaces it in its second.
+  [[nodiscard]] bool awaits_last_number() const { return !reads_.empty() && reads_.back().is_last_number; }
 
   [[nodiscard]] bool is_waiting() const { return !reads_.empty() || last_moved_; }
   [[nodiscard]] ByteRange last_write() const { return write_; }
@@ -53,6 +57,7 @@ class UnwrittenReads {
 
  private:
   void look_for_copy();
+  bool match_scan(Outcome& outcome);
   bool match_write(Outcome& outcome);
 
   std::vector<Read> reads_;

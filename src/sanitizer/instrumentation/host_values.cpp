@@ -42,7 +42,7 @@ void HostValues::follow(ByteRange range, Access access, const void* caller) {
   }
   if (!unwritten_.is_waiting()) return;
   drop_write_if_gone();
-  if (--accesses_left_ <= 0) finish();
+  if (!unwritten_.awaits_last_number() && --accesses_left_ <= 0) finish();
   access == Access::write ? unwritten_.write(range, outcome_) : unwritten_.look_at_write(false, outcome_);
 }
 

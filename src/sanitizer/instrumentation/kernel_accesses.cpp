@@ -77,7 +77,9 @@ void begin_kernel(std::uint32_t instance, ByteRange closure) {
   Launcher& thread = launcher();
   thread.is_launching = true;
   thread.queue = {Queue::Kind::instance, instance};
-  thread.place = LockedChecker().place_here(UseKind::kernel, std::exchange(thread.next_label, {}));
+  LockedChecker locked;
+  thread.place = locked.place_here(UseKind::kernel, std::exchange(thread.next_label, {}));
+  locked.change();  // The kernel must know of the host's latest writes.
 }
 
 void end_kernel() {
@@ -86,6 +88,8 @@ void end_kernel() {
   if (--own.depth > 0) return;
   if (!own.has_hooks) has_missed_a_kernel = true;
   launcher().is_launching = false;
+  const std::vector<UnwrittenReads::Read> in_total = std::exchange(running_kernel().unwritten_in_total, {});
+  if (!own.results.empty()) running_kernel().report_unwritten(in_total);
   {
     LockedChecker locked;
     Checker& checker = locked.change();

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sanitizer/instrumentation/thread_state.hpp"
+#include "sanitizer/locked_checker.hpp"
 
 namespace kbudget::detail::sanitizer {
 namespace {
@@ -99,13 +100,18 @@ ByteRange RunningKernel::check_address(const KernelAccess& access) {
   return bad || own.freed_at != 0 ? ByteRange{} : range.within(own.data);
 }
 
-void RunningKernel::follow(UnwrittenReads::Outcome outcome) {
-  for (const UnwrittenReads::Read& read : outcome.used) {
+void RunningKernel::report_unwritten(const std::vector<UnwrittenReads::Read>& reads) {
+  for (const UnwrittenReads::Read& read : reads) {
     const KnownMemory& own = *memory.at(read.range.begin);
     hazards.add(HazardKind::uninitialized, own, [&]() -> KernelHazards::Entry {
       return {{read.stack, Access::read}, {own.element_at(read.unwritten[0].begin), hazards.actor_of(read.strand)}};
     });
   }
+}
+
+void RunningKernel::follow(UnwrittenReads::Outcome outcome) {
+  report_unwritten(outcome.used);
+  unwritten_in_total.insert(unwritten_in_total.end(), outcome.in_total.begin(), outcome.in_total.end());
   for (ByteRange rest : outcome.moved_to) {
     const KnownMemory* const own = memory.at(rest.begin);
     if (own == nullptr || !own->is_on_gpu || !own->allows(rest)) continue;
@@ -165,6 +171,8 @@ void RunningKernel::add(KernelAccess access, const void* caller, std::uint64_t k
   if (lanes_alike_since != 0 && access.memory->is_on_gpu && (access.layer == Layer::write || accumulates))
     keep_lanes_in_step(access, accumulates);
   if (access.writes()) races.judge_last_write();
+  if (access.reads && !std::exchange(access.memory->was_read, true))
+    LockedChecker().peek().shadow.dual_views.compare_before_kernel_reads(access.memory->area);
 
   ByteRange rest = access.range;
   if (!access.memory->data.contains(rest) || access.memory->freed_at != 0 || past.bad_indices.is_waiting())

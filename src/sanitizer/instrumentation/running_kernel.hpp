@@ -55,6 +55,7 @@ class RunningKernel {
   void end_thread();
   /// Tells the hooks which accesses may take the short way.
   void choose_ways();
+  void report_unwritten(const std::vector<UnwrittenReads::Read>& reads);
 
   AccessRecorder recorder;
   KernelMemory memory{recorder.cells};
@@ -64,6 +65,7 @@ class RunningKernel {
   ByteRange closure;
   ThreadControl control{};
   ThreadHistory past;
+  std::vector<UnwrittenReads::Read> unwritten_in_total;  ///< A hazard if the kernel gives a result.
   /// Not 0 while all lanes of the thread run the same code: the strand from which they have.
   Strand lanes_alike_since = 0;
 

@@ -2,9 +2,24 @@
 
 #include <algorithm>
 
+#include "sanitizer/shadow/memory_values.hpp"
 #include "sanitizer/shadow/places.hpp"
 
 namespace kbudget::detail {
+
+bool DualViews::Member::sides_differ(const ByteMap& bytes) const {
+  for (const ByteRange extent : bytes.extents()) {
+    for (ByteRange rest = extent; !rest.empty(); rest.begin += 4 * page_bytes) {
+      ByteRange part = rest.within({rest.begin, rest.begin + (4 * page_bytes)});
+      if (has_same_values(part, part.begin - offset())) continue;
+      while (const std::optional<ByteRun> run = bytes.first_in(part)) {
+        if (!has_same_values(run->range, run->range.begin - offset())) return true;
+        part.begin = run->range.end;
+      }
+    }
+  }
+  return false;
+}
 
 void DualViews::set_marks(const std::shared_ptr<Pair>& pair, const unsigned* marks) {
   const auto [first, last] = by_marks_.equal_range(reinterpret_cast<Address>(pair->marks));
@@ -72,6 +87,13 @@ void DualViews::write(const ByteMap& written, ByteMap Half::* state) {
     (member.own().*state).add(bytes);
     member.own().given_up.remove(bytes);
   }
+}
+
+void DualViews::compare_before_kernel_reads(ByteRange range) const {
+  members_.for_each_in(range, [](const auto& entry) {
+    const Member& member = entry.value;
+    if (!member.other_is_marked() && !member.sides_differ(member.other().newer)) member.other().newer = {};
+  });
 }
 
 void DualViews::follow(const Use& use) {

@@ -39,6 +39,8 @@ class DualViews {
     [[nodiscard]] bool other_is_marked() const {
       return pair->marks != nullptr && pair->marks[1 - index] > pair->marks[index];
     }
+    /// In one of these bytes of the other half.
+    [[nodiscard]] bool sides_differ(const ByteMap& bytes) const;
   };
 
   /// `marks`, if not null, are the DualView's two counters of modifications, the host's first.
@@ -51,6 +53,8 @@ class DualViews {
   /// Whether it copies from one half to the same bytes of the other.
   [[nodiscard]] bool is_sync(const Use& use) const;
   void follow(const Use& use);
+  /// Forgets unmarked writes to the other side that left both alike. At its end a kernel may have changed what it read.
+  void compare_before_kernel_reads(ByteRange range) const;
 
   [[nodiscard]] const RangeMap<Member>& members() const { return members_; }
   /// Whether `range` has a part of a half, or marks.

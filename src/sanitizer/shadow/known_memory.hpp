@@ -21,7 +21,8 @@ struct KnownMemory {
   bool is_in_arena = false;
   bool is_scratch = false;
   PlaceId freed_at = 0;
-  std::size_t header_bytes = 0;  ///< Before `data`. Kokkos uses them, though never in a kernel.
+  std::size_t header_bytes = 0;   ///< Before `data`. Kokkos uses them, though never in a kernel.
+  mutable bool was_read = false;  ///< By the running kernel, whose copy this is.
 
   /// Whether a program may touch these bytes, if it is on their side.
   [[nodiscard]] bool allows(ByteRange range) const { return !is_in_arena || (freed_at == 0 && data.contains(range)); }
