@@ -28,7 +28,7 @@ function(_kbudget_write_wrapper folder name)
   set(from "#include <kbudget/simulated_gpu/wrapping")
   set(sides "")
   # These count references or follow host pointers, which a kernel must not.
-  if(name MATCHES "Kokkos_(SharedAlloc|HostSharedPtr|MemoryPool)\\.hpp$")
+  if(name MATCHES "Kokkos_(SharedAlloc|HostSharedPtr|MemoryPool|OffsetView)\\.hpp$")
     set(sides "${from}/tell_sides_apart.hpp>\n")
   endif()
   _kbudget_write_header("${folder}" ${name}

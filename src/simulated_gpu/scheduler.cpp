@@ -252,9 +252,9 @@ void Scheduler::join_lanes(bool waits) {
   if (waits) wait(State::with_lanes);
 }
 
-bool Scheduler::wait_for_lanes(Address written) {
+std::optional<bool> Scheduler::wait_for_lanes(Address written) {
   const TeamTurns::Met met = running_->wait(State::before_write, {ByteRange{written, written}.data(), 0});
-  return met.at != State::ready && met.are_all_alike;
+  return met.at != State::ready ? std::optional(met.are_all_alike) : std::nullopt;
 }
 
 void Scheduler::let_others_run(bool has_just_begun_to_spin) {

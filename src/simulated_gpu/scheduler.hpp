@@ -84,7 +84,7 @@ class Scheduler {
   [[nodiscard]] bool has_iterations() const { return work_->indices != nullptr; }
   void hand_on_iterations(Team& team, std::int64_t running);
 
-  static bool wait_for_lanes(Address written);
+  static std::optional<bool> wait_for_lanes(Address written);
   static void let_others_run(bool has_just_begun_to_spin);
   static void abandon();
 

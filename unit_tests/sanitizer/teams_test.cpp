@@ -114,6 +114,36 @@ TEST(Teams, ShareOutAnMDRange) {
   EXPECT_EQ(std::count(sums.data(), sums.data() + sums.size(), 4), 2 * 9 * 7);
 }
 
+TEST(Lanes, AreJoinedInAReductionOverAnMDRange) {
+  const Ints sums("sums", 2);
+  EXPECT_NONE(run_kernel(
+      Teams(1, 4, 4), KOKKOS_LAMBDA(const Team& team) {
+        const auto count = [](int /*i*/, int /*j*/, int& part) { ++part; };
+        int of_team = 0;
+        int of_thread = 0;
+        Kokkos::parallel_reduce(Kokkos::TeamVectorMDRange<Kokkos::Rank<2>, Team>(team, 9, 7), count, of_team);
+        Kokkos::parallel_reduce(Kokkos::ThreadVectorMDRange<Kokkos::Rank<2>, Team>(team, 6, 5), count, of_thread);
+        sums(0) = of_team;
+        sums(1) = of_thread;
+      }));
+  EXPECT_EQ(on_host(sums)(0), 63);
+  EXPECT_EQ(on_host(sums)(1), 30);
+}
+
+TEST(Lanes, MayAddWithValuesOfTheirOwnAfterAVectorLoop) {
+  const Ints used("used", 1);
+  const Ints keys("keys", 6);
+  EXPECT_NONE(run_kernel(
+      Teams(1, 1, 4), KOKKOS_LAMBDA(const Team& team) {
+        for (int left = keys.extent_int(0); left > 0; left -= 4) {
+          int key = -1;
+          Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, Kokkos::min(left, 4)), [&](int i) { key = left - i; });
+          if (key != -1) keys(Kokkos::atomic_fetch_add(&used(0), 1)) = key;
+        }
+      }));
+  EXPECT_EQ(on_host(used)(0), 6);
+}
+
 TEST(Lanes, RaceWithinAVectorLoop) {
   const Ints values("values", 9);
   const auto with = [&](int lanes) {

@@ -1,3 +1,4 @@
+#include <Kokkos_OffsetView.hpp>
 #include <array>
 #include <cstring>
 #include <memory>
@@ -119,6 +120,13 @@ TEST(WrongSide, IsAKernelThatWritesItsFunctor) {
   double sum = 0;
   EXPECT_ONLY(run([&] { Kokkos::parallel_reduce(length, visitor, sum); }), .wrong_side());
   EXPECT_NONE(run_kernel(length, KOKKOS_LAMBDA(int i) { CellVisitor(visitor).operator()(i); }));
+}
+
+TEST(WrongSide, IsNotAnOffsetViewThatAKernelMakes) {
+  const DeviceView values("values", length);
+  EXPECT_NONE(
+      run_kernel(length, KOKKOS_LAMBDA(int i) { Kokkos::Experimental::OffsetView<double*>(values, {-1})(i - 1) = i; }));
+  EXPECT_EQ(on_host(values)(7), 7);
 }
 
 TEST(WrongSide, IsNotAHeldViewSharedMemoryConstantsOrScratch) {

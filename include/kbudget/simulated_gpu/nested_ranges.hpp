@@ -212,6 +212,24 @@ KOKKOS_FORCEINLINE_FUNCTION void parallel_scan(
   kbudget::detail::gpu::scan_among_lanes<Value>(range, body, kbudget::detail::gpu::NestedSum<Value>());
 }
 
+// Kokkos joins the lanes of these reductions, but only for the GPU backends that it knows.
+template <class Rank, class Body, class Value>
+KOKKOS_FORCEINLINE_FUNCTION void parallel_reduce(
+    const ThreadVectorMDRange<Rank, kbudget::detail::gpu::TeamMember>& range, const Body& body, Value& result) {
+  result = Value{};
+  Impl::md_parallel_impl<Rank>(range, body, result);
+  range.team.vector_reduce(Sum<Value, kbudget::SimulatedGPU>(result));
+}
+
+template <class Rank, class Body, class Value>
+KOKKOS_FORCEINLINE_FUNCTION void parallel_reduce(const TeamVectorMDRange<Rank, kbudget::detail::gpu::TeamMember>& range,
+                                                 const Body& body, Value& result) {
+  result = Value{};
+  Impl::md_parallel_impl<Rank>(range, body, result);
+  range.team.vector_reduce(Sum<Value, kbudget::SimulatedGPU>(result));
+  range.team.team_reduce(Sum<Value, kbudget::SimulatedGPU>(result));
+}
+
 KOKKOS_FORCEINLINE_FUNCTION Impl::ThreadSingleStruct<kbudget::detail::gpu::TeamMember> PerTeam(
     const kbudget::detail::gpu::TeamMember& team) {
   return {team};

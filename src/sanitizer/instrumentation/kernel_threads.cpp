@@ -23,6 +23,7 @@ void begin_stage(StageNames names, const ThreadControl& control) {
 
 void end_stage() {
   running_kernel().races.judge_last_write();
+  running_kernel().repeated_atomics.end_stage(running_kernel().hazards);
   running_kernel().atomics.clear();
 }
 

@@ -51,11 +51,14 @@ KernelHazards::Entry RunningKernel::entry_for(const KernelAccess& access, Hazard
 
 // A GPU's lanes go in step, so all have read before any writes, and a sum that each makes counts once.
 void RunningKernel::keep_lanes_in_step(KernelAccess& access, bool accumulates) {
-  const bool all_write_it = control.wait_for_lanes(access.range.begin);
+  const std::optional<bool> all_write_it = control.wait_for_lanes(access.range.begin);
   access.known = access.is_atomic() ? past.seen : past.known;
-  if (!all_write_it) return;
-  if (accumulates) {
-    hazards.add(HazardKind::divergent, *access.memory, [&] { return entry_for(access, HazardForm::repeated_atomic); });
+  if (!all_write_it.has_value()) return;
+  if (!*all_write_it) {
+    if (accumulates) repeated_atomics.add_of_some_lanes(access.site);
+  } else if (accumulates) {
+    repeated_atomics.add_of_all_lanes(access.site, *access.memory,
+                                      [&] { return entry_for(access, HazardForm::repeated_atomic); });
   } else if (!access.is_atomic()) {
     races.add_write_of_all_lanes(access, lanes_alike_since);
   }

@@ -7,6 +7,7 @@
 #include "kbudget/simulated_gpu/atomic_scope.hpp"
 #include "sanitizer/checks/bad_indices.hpp"
 #include "sanitizer/checks/kernel_races.hpp"
+#include "sanitizer/checks/repeated_atomics.hpp"
 #include "sanitizer/checks/unwritten_reads.hpp"
 #include "sanitizer/instrumentation/access_recorder.hpp"
 #include "sanitizer/instrumentation/kernel_memory.hpp"
@@ -16,8 +17,8 @@ namespace kbudget::detail::sanitizer {
 
 /// What a hook may ask of the driver, on behalf of the running thread.
 struct ThreadControl {
-  /// Lets its other lanes catch up. True for the first to go on, if all have come to write the same address.
-  bool (*wait_for_lanes)(Address written);
+  /// Lets its other lanes catch up. It tells the first to go on whether all have come to write the same address.
+  std::optional<bool> (*wait_for_lanes)(Address written);
   void (*let_others_run)(bool has_just_begun_to_spin);
   /// It does not return.
   void (*abandon)();
@@ -62,6 +63,7 @@ class RunningKernel {
   AtomicOrder atomics{recorder.order};
   KernelHazards hazards{recorder.order};
   KernelRaces races{recorder.cells, recorder.sites, recorder.order, atomics, hazards};
+  RepeatedAtomics repeated_atomics;
   ByteRange closure;
   ThreadControl control{};
   ThreadHistory past;

@@ -11,6 +11,8 @@
 #define KOKKOS_ENABLE_CUDA
 #define KOKKOS_ENABLE_CUDA_LAMBDA
 #define KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_CUDA
+// Kokkos Kernels derives this from the GPU's architecture. Naming one would also turn on its code for tensor cores.
+#define KOKKOSKERNELS_CUDA_INDEPENDENT_THREADS
 
 namespace kbudget {
 class SimulatedGPU;
