@@ -32,9 +32,10 @@ bool KernelRaces::precedes(Cell cell, const KernelAccess& access, std::size_t ef
          (access.known != 0 && atomics_.precedes(strand_of(cell), access.known, effort));
 }
 
-Cell KernelRaces::kept_of(Cell old, Cell own, const KernelAccess& access) {
+Cell KernelRaces::kept_of(Cell old, Cell own, const KernelAccess& access, bool is_written) {
   if (!has_access(old)) return own;
-  const bool replaces = precedes(old, access, 4);
+  // Most of what many threads read stays unchanged, and is not worth a search.
+  const bool replaces = is_written ? precedes(old, access, 4) : order_.precedes(strand_of(old));
   const Cell kept = replaces ? own : old;
   return strand_of(kept) | ((old | own) & is_input) | sites_.as_strict_as(site_of(kept), site_of(replaces ? old : own));
 }
@@ -133,7 +134,7 @@ void KernelRaces::add(const KernelAccess& access, AccessCells::Page& page, ByteR
     }
     const bool reads_input = access.reads && !(has_access(written) && (written & unguarded) != 0);
     Cell& cell = cells_.change(page, access.layer)[i];
-    cell = kept_of(cell, own | (reads_input ? is_input : 0), access);
+    cell = kept_of(cell, own | (reads_input ? is_input : 0), access, access.writes() || has_access(written));
     const bool is_other =
         order_.is_irregular() && access.layer != Layer::atomic_read && strand_of(cell) != order_.here.now;
     if (is_other) cells_.change(page, access.writes() ? Layer::other_atomic_write : Layer::other_read)[i] = own;

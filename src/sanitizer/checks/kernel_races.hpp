@@ -69,7 +69,7 @@ class KernelRaces {
 
   bool precedes(Cell cell, const KernelAccess& access, std::size_t effort);
   /// Of two accesses that do not conflict, the one with which a later access is likelier to race.
-  Cell kept_of(Cell old, Cell own, const KernelAccess& access);
+  Cell kept_of(Cell old, Cell own, const KernelAccess& access, bool is_written);
   [[nodiscard]] bool is_own_value(Cell written) const;
   void check(const KernelAccess& access, const AccessCells::Page& page, std::size_t index);
   void write(const KernelAccess& access, AccessCells::Page& page, std::size_t index, bool is_checked);
