@@ -126,25 +126,27 @@ TEST(Uninitialized, IsNotPaddingOrAMemberThatIsOnlyCopied) {
 }
 
 template <class Space>
-Counts scan_in_place(int written, bool is_inclusive, bool gives_total = false) {
-  const auto offsets = unwritten<Kokkos::View<int*, Space>>("offsets", length + 1);
+Counts scan_in_place(int size, int written, bool is_inclusive, bool gives_total = false) {
+  const auto offsets = unwritten<Kokkos::View<int*, Space>>("offsets", static_cast<std::size_t>(size) + 1);
   Kokkos::deep_copy(Kokkos::subview(offsets, std::pair(0, written)), 1'000'000);
   const auto scan = KOKKOS_LAMBDA(int i, int& sum, bool is_final) {
     const int count = offsets(i);
     if (is_final) offsets(i) = sum + (is_inclusive ? count : 0);
     sum += count;
   };
-  const Kokkos::RangePolicy<Space> all(0, length + 1);
+  const Kokkos::RangePolicy<Space> all(0, size + 1);
   int total = 0;
   return run([&] { gives_total ? Kokkos::parallel_scan(all, scan, total) : Kokkos::parallel_scan(all, scan); });
 }
 
 TEST(Uninitialized, IsNotTheLastOffsetThatAnExclusiveScanReplaces) {
-  EXPECT_NONE(scan_in_place<Gpu>(length, false));
-  EXPECT_NONE(scan_in_place<Kokkos::DefaultHostExecutionSpace>(length, false));
-  EXPECT_ONLY(scan_in_place<Gpu>(length - 1, false), .uninitialized());
-  EXPECT_ONLY(scan_in_place<Gpu>(length, true), .uninitialized());
-  EXPECT_ONLY(scan_in_place<Gpu>(length, false, true), .uninitialized());
+  EXPECT_NONE(scan_in_place<Gpu>(length, length, false));
+  EXPECT_NONE(scan_in_place<Kokkos::DefaultHostExecutionSpace>(length, length, false));
+  EXPECT_NONE(scan_in_place<Gpu>(0, 0, false));
+  EXPECT_ONLY(scan_in_place<Gpu>(0, 0, true), .uninitialized());
+  EXPECT_ONLY(scan_in_place<Gpu>(length, length - 1, false), .uninitialized());
+  EXPECT_ONLY(scan_in_place<Gpu>(length, length, true), .uninitialized());
+  EXPECT_ONLY(scan_in_place<Gpu>(length, length, false, true), .uninitialized());
 }
 
 struct Body {

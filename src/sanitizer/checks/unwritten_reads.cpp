@@ -47,8 +47,9 @@ void UnwrittenReads::read(Read read, const ViewShape* shape, Address first, Outc
   read.value = small_value_in(read.range);
   read.can_be_use |= is_whole;
   read.is_last_number = shape != nullptr && shape->has_numbers && shape->extents.size() == 1 &&
-                        read.range.size() == shape->element_bytes && read.range.begin > first &&
+                        read.range.size() == shape->element_bytes &&
                         read.range.end - first == static_cast<std::size_t>(shape->extents[0]) * shape->element_bytes;
+  read.is_first_number = read.range.begin == first;
   if (shape != nullptr && !shape->has_numbers && read.range.size() <= 8 && read.range.size() < shape->element_bytes) {
     read.element = read.range.begin - ((read.range.begin - first) % shape->element_bytes);
     read.invalid_operations = poison::invalid_operations();
@@ -75,7 +76,8 @@ bool UnwrittenReads::match_scan(Outcome& outcome) {
   if (reads_.empty() || !is_replaced(reads_.back()) || write_.size() > 8) return false;
   const std::uint64_t value = small_value_in(write_);
   const bool is_negative = (value >> ((8 * write_.size()) - 1)) != 0;
-  if (is_negative || value < small_value_in({write_.begin - write_.size(), write_.begin})) return false;
+  const ByteRange before{write_.begin - write_.size(), write_.begin};
+  if (reads_.back().is_first_number ? value != 0 : is_negative || value < small_value_in(before)) return false;
   outcome.in_total.push_back(reads_.back());
   reads_.erase(std::remove_if(reads_.begin(), reads_.end(), is_replaced), reads_.end());
   return true;

@@ -27,7 +27,8 @@ class UnwrittenReads {
     std::uint64_t value = 0;  ///< If it has at most 8 bytes.
     Address element = 0;      ///< The struct that it is a member of, or 0.
     bool is_copied_member = false;
-    bool is_last_number = false;           ///< Of several, in a View with one index.
+    bool is_first_number = false;
+    bool is_last_number = false;           ///< In a View with one index.
     std::uint64_t invalid_operations = 0;  ///< Before it.
   };
   /// What has become clear.
