@@ -35,11 +35,22 @@ template <std::size_t... Words, class Element, class... Axes>
   __asm__ __volatile__("" ::"r"(nothing));
 }
 
+/// One comparison, where a loop changes only the first index.
+template <class... Others>
+[[gnu::always_inline]] inline bool has_bad_index(IndexAndExtent first, Others... others) {
+  const auto fits = [](IndexAndExtent it) __attribute__((always_inline)) {
+    return static_cast<std::uint64_t>(it.index) < static_cast<std::uint64_t>(it.extent);
+  };
+  std::int64_t extent = (first.extent & ... & -static_cast<std::int64_t>(fits(others)));
+  // Otherwise the compiler makes a branch of each again.
+  if constexpr (sizeof...(Others) > 0) __asm__("" : "+r"(extent));
+  return !fits({first.index, extent});
+}
+
 /// `offset()` is that of the element. Nothing here takes the address of the View, which would cost hooks on its fields.
 template <class Data, class Offset, class... Axes>
 [[gnu::always_inline]] inline void check_indices(const Data& data, const Offset& offset, Axes... axes) {
-  const bool is_bad = ((static_cast<std::uint64_t>(axes.index) >= static_cast<std::uint64_t>(axes.extent)) || ...);
-  if (__builtin_expect(is_bad, 0))
+  if (__builtin_expect(has_bad_index(axes...), 0))
     note_bad_index(std::make_index_sequence<2 * sizeof...(Axes)>(), data(), offset(), axes...);
 }
 
