@@ -41,6 +41,7 @@ class CheckedMemory {
     if (operation.kind == UseKind::host_code) {
       run_on_host(operation, here);
     } else if (operation.kind == UseKind::kernel) {
+      checker.shadow.dual_views.compare_before_kernel_reads(footprint.reads.bounds());
       checker.use({operation.kind, instance(operation.queue), footprint, Side::host});
     } else {
       checker.waste.begin_write(footprint.writes.bounds(), footprint.reads.bounds(),

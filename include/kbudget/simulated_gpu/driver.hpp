@@ -10,6 +10,13 @@
 struct CUstream_st;     // NOLINT(readability-identifier-naming)
 struct cudaDeviceProp;  // NOLINT(readability-identifier-naming)
 
+// Clang would make one call of those in two branches.
+#if __has_cpp_attribute(clang::nomerge)
+#define KBUDGET_KEEPS_ITS_LINE [[clang::nomerge]]
+#else
+#define KBUDGET_KEEPS_ITS_LINE
+#endif
+
 namespace kbudget::detail::gpu {
 
 /// The limits of the device, which are those of an NVIDIA A100.
@@ -184,9 +191,9 @@ struct Meeting {
 /// Returns when each running thread of the team has come to a meeting. The first to go on gets what each place offered,
 /// which is null for one that is not at the same meeting; the others get null. The first then calls
 /// `join_lanes(false)`.
-void* const* meet_team(Meeting meeting, void* offer);
+KBUDGET_KEEPS_ITS_LINE void* const* meet_team(Meeting meeting, void* offer);
 /// The same among the lanes of a thread.
-void* const* meet_lanes(Meeting meeting, void* offer);
+KBUDGET_KEEPS_ITS_LINE void* const* meet_lanes(Meeting meeting, void* offer);
 /// Around code in which each lane of a thread has its own share. They are for threads that have several.
 void divide_lanes(bool waits);
 void join_lanes(bool waits);

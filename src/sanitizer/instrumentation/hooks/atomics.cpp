@@ -35,7 +35,7 @@ constexpr AtomicOperation with_order(AtomicOperation operation, int order) {
 
 __extension__ using Wide = unsigned __int128;
 
-/// Returns the old value. A checked kernel has one thread, and its atomics promise the host nothing, so it takes no lock.
+/// Returns the old value. A checked kernel has one thread and promises the host nothing, so it takes no lock.
 template <class Value>
 Value swap_if(volatile Value* at, Value expected, Value value) {
   if (thread_state.kernel == nullptr) return __sync_val_compare_and_swap(at, expected, value);
@@ -79,7 +79,7 @@ Value load(volatile Value* at) {
                                                 int /*failure_order*/) {                                     \
     KBUDGET_OBSERVE_ATOMIC(compare_exchange);                                                                \
     const Value wanted = *expected;                                                                          \
-    *expected = swap_if(at, wanted, value);                                              \
+    *expected = swap_if(at, wanted, value);                                                                  \
     return *expected == wanted ? 1 : 0;                                                                      \
   }
 
@@ -95,7 +95,7 @@ Value load(volatile Value* at) {
   KBUDGET_HOOK Value __tsan_atomic##bits##_compare_exchange_val(volatile Value* at, Value expected, Value value, \
                                                                 int order, int /*failure_order*/) {              \
     KBUDGET_OBSERVE_ATOMIC(compare_exchange);                                                                    \
-    return swap_if(at, expected, value);                                                     \
+    return swap_if(at, expected, value);                                                                         \
   }                                                                                                              \
   KBUDGET_ATOMIC_COMPARISON(Value, bits, compare_exchange_strong)                                                \
   KBUDGET_ATOMIC_COMPARISON(Value, bits, compare_exchange_weak)                                                  \
