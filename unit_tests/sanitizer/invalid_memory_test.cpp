@@ -91,7 +91,7 @@ TEST(AfterFree, IsAPointerThatAResizeHasLeftBehind) {
   DeviceView values("values", length);
   const DeviceView unmanaged(values.data(), length);
   std::string resize;
-  AT(resize, Kokkos::resize(values, 2 * length));
+  AT(resize, Kokkos::resize(values, std::size_t{2} * length));
   // An allocator would have given the address away by now.
   std::vector<DeviceView> others;
   for (int i = 0; i < 200; ++i) others.assign(2, DeviceView("other", length));

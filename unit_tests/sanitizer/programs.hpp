@@ -104,8 +104,10 @@ inline std::string at_line(const char* file, int line) {
 }  // namespace programs
 
 /// Expects one hazard, which passes these filters.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define EXPECT_ONLY(counts, filters) \
   KBUDGET_EXPECT(counts, ::kbudget::hazards() == 1, ::kbudget::hazards() filters == 1)
+// NOLINTEND(bugprone-macro-parentheses)
 #define EXPECT_NONE(...) KBUDGET_EXPECT((__VA_ARGS__), ::kbudget::hazards() == 0)
 
 /// Runs the statement, and keeps its place as messages give it.

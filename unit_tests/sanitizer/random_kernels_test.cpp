@@ -86,6 +86,18 @@ bool has_race(const Kernel& kernel, bool in_doubt) {
   return found;
 }
 
+KOKKOS_FUNCTION void take_step(const Step& step, int value, const Ints& data, const Ints& flags) {
+  if (step.does == Does::read && data(step.element) < 0) Kokkos::abort("negative");
+  if (step.does == Does::write) data(step.element) = value;
+  if (step.does == Does::write_one) data(step.element) = 1;
+  if (step.does == Does::add_atomically) Kokkos::atomic_inc(&data(step.element));
+  if (step.does == Does::give) Kokkos::memory_fence(), Kokkos::atomic_store(&flags(step.element), 1);
+  if (step.does != Does::take) return;
+  while (Kokkos::atomic_load(&flags(step.element)) == 0) {
+  }
+  Kokkos::memory_fence();
+}
+
 std::int64_t races_in(const Kernel& kernel) {
   const Kokkos::View<Step*, Kokkos::SharedSpace> steps("steps", kernel.steps.size());
   Kokkos::fence();
@@ -100,16 +112,7 @@ std::int64_t races_in(const Kernel& kernel) {
           if (step.does == Does::barrier) team.team_barrier();
           if (step.thread != team.team_rank()) continue;
           Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, step.lane + 1), [&](int lane) {
-            if (lane != step.lane) return;
-            if (step.does == Does::read && data(step.element) < 0) Kokkos::abort("negative");
-            if (step.does == Does::write) data(step.element) = 100 * (i + 1);
-            if (step.does == Does::write_one) data(step.element) = 1;
-            if (step.does == Does::add_atomically) Kokkos::atomic_inc(&data(step.element));
-            if (step.does == Does::give) Kokkos::memory_fence(), Kokkos::atomic_store(&flags(step.element), 1);
-            if (step.does != Does::take) return;
-            while (Kokkos::atomic_load(&flags(step.element)) == 0) {
-            }
-            Kokkos::memory_fence();
+            if (lane == step.lane) take_step(step, 100 * (i + 1), data, flags);
           });
         }
       });

@@ -69,7 +69,7 @@ TEST(Uninitialized, StaysSoWhereItIsMoved) {
   std::vector<double> buffer(length);
   write_on_gpu(half(values, 0));
   EXPECT_NONE(run([&] {
-    Kokkos::resize(values, 2 * length);
+    Kokkos::resize(values, std::size_t{2} * length);
     Kokkos::parallel_for(length, KOKKOS_LAMBDA(int i) { stored(length - 1 - i) = values(i); });
     Kokkos::deep_copy(mirror, stored);
     std::memcpy(buffer.data(), mirror.data(), sizeof(double) * length);
@@ -141,7 +141,9 @@ Counts scan_in_place(int size, int written, bool is_inclusive, bool gives_total 
 
 TEST(Uninitialized, IsNotTheLastOffsetThatAnExclusiveScanReplaces) {
   EXPECT_NONE(scan_in_place<Gpu>(length, length, false));
+#if !defined(__clang__) || !defined(KOKKOS_ENABLE_OPENMP)  // Such a scan hangs if Kokkos has GCC's OpenMP library.
   EXPECT_NONE(scan_in_place<Kokkos::DefaultHostExecutionSpace>(length, length, false));
+#endif
   EXPECT_NONE(scan_in_place<Gpu>(0, 0, false));
   EXPECT_ONLY(scan_in_place<Gpu>(0, 0, true), .uninitialized());
   EXPECT_ONLY(scan_in_place<Gpu>(length, length - 1, false), .uninitialized());

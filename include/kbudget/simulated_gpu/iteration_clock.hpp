@@ -31,7 +31,7 @@ namespace kbudget::detail::gpu {
   // A call would take as long as a hook.
   bool needs_call;  // NOLINT(cppcoreguidelines-init-variables)
   __asm__ __volatile__("cmpb $0, (%1)" : "=@ccne"(needs_call) : "r"(clock.needs_call) : "memory");
-  if (__builtin_expect(!needs_call, 1)) {
+  if (__builtin_expect(static_cast<long>(needs_call), 0) == 0) {
     __asm__ __volatile__("addq %1, (%0)" ::"r"(clock.now), "e"(driver::IterationClock::step) : "memory");
     return true;
   }

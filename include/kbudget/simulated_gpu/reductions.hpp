@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <type_traits>
 
@@ -52,8 +51,9 @@ class Values {
   /// Throws if a GPU has no room for one.
   Values(const Reducer& reducer, int count) : reducer_(reducer), count_(count), length_(reducer.value_count()) {
     if (bytes_each() > largest_shared_bytes_per_team) {
-      throw std::runtime_error("Kokkos::parallel_reduce<SimulatedGPU>: the value has " + std::to_string(bytes_each()) +
-                               " bytes, which is more than the shared memory of a GPU");
+      Kokkos::Impl::throw_runtime_exception("Kokkos::parallel_reduce<SimulatedGPU>: the value has " +
+                                            std::to_string(bytes_each()) +
+                                            " bytes, which is more than the shared memory of a GPU");
     }
     elements_.reset(new Element[length_ * index(count)]);
   }

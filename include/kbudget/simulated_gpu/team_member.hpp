@@ -31,7 +31,7 @@ struct Offers {
   int step;
 
   /// Null for one that is not at the meeting.
-  Value* operator[](int i) const { return static_cast<Value*>(all[i * step]); }
+  Value* operator[](int i) const { return static_cast<Value*>(all[std::ptrdiff_t{i} * step]); }
 
   /// Joins them in pairs, as a GPU does, and returns the one that has the total.
   template <class Join>

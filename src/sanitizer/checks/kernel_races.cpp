@@ -132,7 +132,7 @@ void KernelRaces::add(const KernelAccess& access, AccessCells::Page& page, ByteR
       write(access, page, i, is_checked);
       continue;
     }
-    const bool reads_input = access.reads && !(has_access(written) && (written & unguarded) != 0);
+    const bool reads_input = access.reads && (!has_access(written) || (written & unguarded) == 0);
     Cell& cell = cells_.change(page, access.layer)[i];
     cell = kept_of(cell, own | (reads_input ? is_input : 0), access, access.writes() || has_access(written));
     const bool is_other =

@@ -86,8 +86,12 @@ bool UnwrittenReads::match_scan(Outcome& outcome) {
 bool UnwrittenReads::match_write(Outcome& outcome) {
   if (match_scan(outcome)) return true;
   if (poison::is_computed(write_)) {
-    outcome.used.push_back(reads_.empty() ? *std::exchange(last_moved_, {}) : std::move(reads_.back()));
-    if (!reads_.empty()) reads_.pop_back();
+    if (!reads_.empty()) {
+      outcome.used.push_back(std::move(reads_.back()));
+      reads_.pop_back();
+    } else if (std::optional<Read> moved = std::exchange(last_moved_, {})) {
+      outcome.used.push_back(std::move(*moved));
+    }
     return true;
   }
   const auto is_stored = [&](const Read& read) {

@@ -34,7 +34,7 @@ Footprint AccessRecorder::take(Places& places, PlaceId launch) {
   std::vector<ByteMap> maps =
       cells.take(*selections, [&](SiteNumber site) { return sites.place_of(site, places, launch); });
   sites.make_room();
-  const auto stricter = [&](PlaceId earlier, PlaceId later) { return places.stricter(later, earlier); };
+  const auto stricter = [&](PlaceId plain, PlaceId atomic) { return places.stricter(atomic, plain); };
   Footprint footprint{std::move(maps[0]), std::move(maps[3])};
   footprint.reads.add(maps[1], stricter);
   footprint.reads.add(maps[2], stricter);

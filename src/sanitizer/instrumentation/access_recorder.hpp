@@ -86,7 +86,7 @@ class AccessRecorder {
     if constexpr (Order == Knows::own_strand) {
       return write == 0 ? !order.may_replace(read) : is_own(write);
     } else {
-      if (write != 0 && !(order.plainly_precedes(write) && (write & unguarded) != 0)) return false;
+      if (write != 0 && (!order.plainly_precedes(write) || (write & unguarded) == 0)) return false;
       if (read == 0 || order.plainly_precedes(read)) return try_set(read, read & is_input, key);
       return order.is_plainly_beside(read);
     }

@@ -27,7 +27,8 @@ class SpinWatch {
       repeats_ = 0;
     }
     constexpr std::uint32_t patience = 256;
-    if (++repeats_ < patience || repeats_ % 16 != 0) return Verdict::works;
+    ++repeats_;
+    if (repeats_ < patience || repeats_ % 16 != 0) return Verdict::works;
     return repeats_ == patience ? Verdict::begins_to_spin : Verdict::still_spins;
   }
 

@@ -61,7 +61,7 @@ class KernelOrder {
   }
   /// Whether an earlier read may precede the running strand, which must then take its place.
   [[gnu::always_inline]] [[nodiscard]] bool may_replace(Cell read) const {
-    return __builtin_expect(read < replaced_end_, 0) && read >= replaced_begin_;
+    return __builtin_expect(static_cast<long>(read < replaced_end_), 0) != 0 && read >= replaced_begin_;
   }
   [[nodiscard]] bool precedes(Strand strand) const {
     return strand < stage_begin_ || strand == here.now ||

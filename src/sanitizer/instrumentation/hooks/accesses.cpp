@@ -43,7 +43,7 @@ template <std::size_t Bytes, Access How>
       __builtin_expect(kernel != nullptr, 1)) {
     if constexpr (How == Access::write) thread_state.last_write = address;
     if (!kernel->try_add<std::min<std::size_t>(Bytes, 8), Bytes, How, Knows::own_strand>(address, KeyOfCaller()) &&
-        !thread_state.skips(address) && !(How == Access::read && thread_state.is_in_launch(address))) {
+        !thread_state.skips(address) && (How != Access::read || !thread_state.is_in_launch(address))) {
       observe_less_usual<Bytes, How>(address, KBUDGET_CALLER);
     }
   } else if ((thread_state.sees_all || pages_watched_for_access.has(address)) && !thread_state.skips(address)) {
