@@ -208,6 +208,13 @@ void settle_host_reads() {
   if (has_news) locked.change();
 }
 
+void settle_host_write() {
+  if (own_thread == nullptr) return;
+  LockedChecker locked;
+  own_thread->values.settle_write();
+  if (own_thread->values.has_news()) locked.change();
+}
+
 void observe_host_index(BadIndex index) {
   HostThread& thread = own_thread != nullptr ? *own_thread : enroll();
   const LockedChecker locked;

@@ -17,6 +17,8 @@ void observe_host_index(BadIndex index);
 
 /// Reports the unwritten bytes that host code has read and not stored. Not within an observer, which would miss them.
 void settle_host_reads();
+/// Looks at what the thread has stored last, before that memory is freed.
+void settle_host_write();
 /// Gives the locked checker the writes that the host's threads have put off.
 void hand_over_host_writes(Checker& checker);
 /// Then, what has become clear of the values that they have read. Returns the bytes that have become unwritten.

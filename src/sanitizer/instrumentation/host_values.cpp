@@ -6,10 +6,15 @@
 
 namespace kbudget::detail::sanitizer {
 
-// It may have been freed since.
+// It may have been unmapped since, or freed by another thread.
 void HostValues::drop_write_if_gone() {
   const ByteRange write = unwritten_.last_write();
   if (!write.empty() && !(is_mapped(write.begin) && is_mapped(write.end - 1))) unwritten_.forget_write();
+}
+
+void HostValues::settle_write() {
+  drop_write_if_gone();
+  unwritten_.look_at_write(true, outcome_);
 }
 
 void HostValues::finish() {

@@ -18,6 +18,8 @@ class HostValues {
   /// For each access off the stack while it `is_waiting`, before `read`.
   void follow(ByteRange range, Access access, const void* caller);
 
+  /// Its last store is done.
+  void settle_write();
   /// The reads that it has not stored by now are uses.
   void finish();
   [[nodiscard]] bool is_waiting() const { return unwritten_.is_waiting() || bad_indices_.is_waiting(); }

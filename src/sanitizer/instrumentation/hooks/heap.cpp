@@ -5,6 +5,7 @@
 #include <new>
 
 #include "sanitizer/instrumentation/hooks/observe.hpp"
+#include "sanitizer/instrumentation/host_accesses.hpp"
 #include "sanitizer/instrumentation/host_memory.hpp"
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
@@ -25,9 +26,10 @@ namespace {
   const ByteRange range = ByteRange::at(memory, malloc_usable_size(memory));
   if (thread_state.kernel != nullptr) {
     remove_lasting_device_memory(range);
-  } else if (pages_watched_for_free.has_any(range)) {
-    observe_free(range, KBUDGET_CALLER);
+    return;
   }
+  if (thread_state.sees_all) settle_host_write();
+  if (pages_watched_for_free.has_any(range)) observe_free(range, KBUDGET_CALLER);
 }
 
 }  // namespace
