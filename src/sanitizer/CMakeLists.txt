@@ -42,7 +42,8 @@ set(GNU_flags -U__SANITIZE_THREAD__ -fno-lto -fno-ipa-sra -Wno-tsan --param=tsan
     -fno-builtin-memset -fno-builtin-memcmp -includekbudget/simulated_gpu/wrapping/block_operations.h)
 # Clang's ThreadSanitizer leaves out vectors and `long double`, so AddressSanitizer's hooks are used for all but atomics.
 # A vectorized loop may also load the gaps between the elements that it needs, and a hoisted load loses its line.
-set(Clang_own_flags -fsanitize=kernel-address -finstrument-functions-after-inlining)
+# Scratch that has run out is a null pointer, and Clang would take the path that uses one for impossible.
+set(Clang_own_flags -fsanitize=kernel-address -finstrument-functions-after-inlining -fno-delete-null-pointer-checks)
 set(LLVM_flags -tsan-instrument-memory-accesses=0 -tsan-instrument-memintrinsics=0 -tsan-instrument-func-entry-exit=0
     -asan-instrumentation-with-call-threshold=0 -asan-instrument-atomics=0 -asan-opt=0 -asan-use-stack-safety=0
     -asan-stack=0 -asan-instrument-dynamic-allocas=0 -asan-globals=0 -force-vector-width=1 -slp-threshold=1000000
