@@ -103,5 +103,22 @@ TEST(ByteMap, AgreesWithAnArray) {
   }
 }
 
+TEST(ByteMap, TakesWhatIsNewInAMapThatItMostlyHas) {
+  for (unsigned seed = 0; seed < 40 && !HasFailure(); ++seed) {
+    std::mt19937 random(seed);
+    const auto same_again = [=] {
+      std::mt19937 again(seed + 1000);
+      MapWithModel made = MapWithModel::make(again);
+      combine_maps(made, MapWithModel::make(again), 2);
+      return made;
+    };
+    MapWithModel all = same_again();
+    MapWithModel next = same_again();
+    combine_maps(next, MapWithModel::make(random), random() % 3);
+    combine_maps(all, next, 1 + (random() % 2));
+    ASSERT_EQ(MapWithModel::values_of(all.map), all.model) << "seed " << seed;
+  }
+}
+
 }  // namespace
 }  // namespace kbudget::detail

@@ -119,11 +119,17 @@ ByteMap::Piece ByteMap::blend(const Piece& mine, const Piece& theirs, const OfBo
   const auto pattern_of = [](const Piece& it) {
     return it.pattern ? it.pattern : std::make_shared<const PagePattern>(it.value);
   };
-  return {{}, 0, std::make_shared<const PagePattern>(*pattern_of(mine), *pattern_of(theirs), of)};
+  // Each step of a program repeats the accesses of the last, so most pieces stay as they are.
+  bool changes = false;
+  PagePattern both(*pattern_of(mine), *pattern_of(theirs), [&](ShadowValue a, ShadowValue b) {
+    const ShadowValue value = of(a, b);
+    changes |= value != a;
+    return value;
+  });
+  return changes ? Piece{{}, 0, std::make_shared<const PagePattern>(std::move(both))} : mine;
 }
 
 void ByteMap::replace(const Piece& mine, ByteRange range, const Piece& by) {
-  if (by.looks_like(mine)) return;
   range = range.within(mine.range);
   clear(range);
   put(by.over(range));
@@ -155,14 +161,22 @@ void ByteMap::combine(const ByteMap& other, const OfBoth<ShadowValue>& choose, b
   };
   Address at = 0;
   ByteRange joined;
+  auto after_kept = by_end_.end();  // Follows a piece that has stayed as it was, and so saves a search.
   for (auto next = other.by_end_.begin(); next != other.by_end_.end();) {
     const Piece& theirs = next->second;
     at = std::max(at, theirs.range.begin);
-    if (theirs.pattern && !joined.contains(at)) join_pieces(joined = ByteRange::page_at(at));
-    const auto mine = by_end_.upper_bound(at);
+    auto mine = std::exchange(after_kept, by_end_.end());
+    if (mine == by_end_.end() || !mine->second.range.contains(ByteRange{at, theirs.range.end})) {
+      if (theirs.pattern && !joined.contains(at)) join_pieces(joined = ByteRange::page_at(at));
+      mine = by_end_.upper_bound(at);
+    }
     if (mine != by_end_.end() && mine->second.range.contains(at)) {
       const ByteRange both{at, std::min(mine->first, theirs.range.end)};
-      replace(mine->second, theirs.with_empty_ends(both), blended(mine->second, theirs));
+      if (const Piece by = blended(mine->second, theirs); by.looks_like(mine->second)) {
+        after_kept = std::next(mine);
+      } else {
+        replace(mine->second, theirs.with_empty_ends(both), by);
+      }
       at = both.end;
     } else {
       const ByteRange gap{at, mine == by_end_.end() ? ByteRange::everything().end : mine->second.range.begin};
