@@ -189,6 +189,20 @@ TEST(Spinning, EndsWhenAnotherThreadLaneOrTeamHasActed) {
   }
 }
 
+// The one that waits is not the first to read the flag, and nothing has written its page.
+TEST(Spinning, ByPlainReadsEndsAndIsARace) {
+  const Ints flag("flag", 1);
+  const Ints seen("seen", 3);
+  const Counts counts = run_kernel(
+      3, KOKKOS_LAMBDA(int i) {
+        if (i == 2) flag(0) = 1;
+        while (flag(0) == 0 && i == 1) __asm__ __volatile__("" ::: "memory");
+        seen(i) = flag(0);
+      });
+  EXPECT_ONLY(counts, .within_kernel().named("flag"));
+  EXPECT_EQ(on_host(seen)(1), 1);
+}
+
 TEST(Spinning, OnAVolatileEndsToo) {
   const Ints flag("flag", 1);
   const Counts counts = run_kernel(

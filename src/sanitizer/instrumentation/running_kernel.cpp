@@ -200,8 +200,8 @@ void RunningKernel::add(KernelAccess access, const void* caller, std::uint64_t k
   if (!unwritten.empty()) note_unwritten(access, unwritten);
 }
 
-void RunningKernel::look_for_spin(Address address) {
-  const SpinWatch::Verdict verdict = history().spin.sample(address);
+void RunningKernel::look_for_spin(Address address, std::uint32_t weight) {
+  const SpinWatch::Verdict verdict = history().spin.sample(address, weight);
   if (verdict == SpinWatch::Verdict::works) return;
   recorder.order.make_irregular();
   control.let_others_run(verdict == SpinWatch::Verdict::begins_to_spin);
@@ -216,7 +216,7 @@ void RunningKernel::access(ByteRange range, Access access, const void* caller) {
   const bool reads = access == Access::read;
   if (reads && --recorder.reads_left < 0) {
     recorder.reads_left = SpinWatch::reads_for_sample;
-    look_for_spin(range.begin);
+    look_for_spin(range.begin, SpinWatch::plain_weight);
   }
   add({range, reads ? Layer::read : Layer::write, reads, reads}, caller, AccessRecorder::key_of(caller, context.key),
       context.guard, 0);
@@ -262,7 +262,7 @@ void RunningKernel::fence() {
 
 void RunningKernel::atomic(ByteRange range, AtomicOperation operation, const void* caller) {
   const auto is = [=](AtomicOperation trait) { return (operation & trait) != 0; };
-  if (is(gpu::atomic_gives_value)) look_for_spin(range.begin);
+  if (is(gpu::atomic_gives_value)) look_for_spin(range.begin, SpinWatch::atomic_weight);
   if (is(gpu::atomic_releases)) fence();
   CallContext& context = thread_state.context;
   const bool reads = is(gpu::atomic_gives_value | gpu::atomic_uses_value);

@@ -79,7 +79,7 @@ class RunningKernel {
   ByteRange check_address(const KernelAccess& access);
   void note_unwritten(const KernelAccess& access, const ByteMap& candidates);
   void follow(UnwrittenReads::Outcome outcome);
-  void look_for_spin(Address address);
+  void look_for_spin(Address address, std::uint32_t weight);
   void set_guard(Guard guard, Address lock);
   void take_tried_lock();
   [[nodiscard]] KernelHazards::Entry entry_for(const KernelAccess& access, HazardForm form) const;

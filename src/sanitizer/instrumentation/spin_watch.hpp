@@ -15,21 +15,25 @@ class SpinWatch {
  public:
   enum class Verdict : std::uint8_t { works, begins_to_spin, still_spins };
 
-  /// One sample stands for this many plain reads, and each atomic read is one.
-  static constexpr std::int32_t reads_for_sample = 4093;
+  /// Each atomic read is a sample, and one of this many plain reads. A sample costs as much as hundreds of those.
+  static constexpr std::int32_t reads_for_sample = 65521;
+  static constexpr std::uint32_t atomic_weight = 1;
+  static constexpr std::uint32_t plain_weight = 16;
 
-  Verdict sample(Address address) {
+  Verdict sample(Address address, std::uint32_t weight) {
+    const auto passes_multiple = [=](std::uint32_t& count, std::uint32_t of) {
+      return (count += weight) % of < weight;
+    };
     // Such as a search through many locks.
-    if (++all_samples_ % 65536 == 0) return Verdict::begins_to_spin;
+    if (passes_multiple(all_samples_, 65536)) return Verdict::begins_to_spin;
     if (std::count(addresses_.begin(), addresses_.begin() + static_cast<std::ptrdiff_t>(known_), address) == 0) {
       if (known_ == addresses_.size()) known_ = 0;
       addresses_[known_++] = address;
       repeats_ = 0;
     }
     constexpr std::uint32_t patience = 256;
-    ++repeats_;
-    if (repeats_ < patience || repeats_ % 16 != 0) return Verdict::works;
-    return repeats_ == patience ? Verdict::begins_to_spin : Verdict::still_spins;
+    if (!passes_multiple(repeats_, plain_weight) || repeats_ < patience) return Verdict::works;
+    return repeats_ - weight < patience ? Verdict::begins_to_spin : Verdict::still_spins;
   }
 
  private:
