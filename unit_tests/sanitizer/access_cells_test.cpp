@@ -64,6 +64,32 @@ TEST(AccessCells, KeepTheCellsOfEachByte) {
   }
 }
 
+// Most pages repeat the cycle of those before them. A few differ in one cell, or in the width of their cells.
+TEST(AccessCells, KeepWhatBreaksTheRuleOfARegularPass) {
+  const auto cells = std::make_unique<AccessCells>();
+  std::mt19937 random(1);
+  std::map<Address, Cell> expected;
+  constexpr Address pages = 300;
+  for (Address page = 1; page <= pages; ++page) {
+    const Address odd = random() % 8 == 0 ? random() % 512 : 512;
+    const Address width = random() % 16 == 0 ? 4 : 8;
+    for (Address i = 0; i < 512; ++i) {
+      if (i % (2 + (page % 3)) == 1 && i != odd) continue;
+      const Address at = (page * page_bytes) + (i * width);
+      const Cell cell = strand_bit | (((page * 512) + i) * one_serial) | (i == odd ? 2 : 1);
+      set(*cells, {at, at + width}, Layer::write, cell);
+      for (Address byte = at; byte < at + width; byte += 4) expected[byte] = cell;
+    }
+  }
+  for (const Address page : {Address{20}, pages - 1}) {
+    cells->forget(page * page_bytes);
+    expected.erase(expected.lower_bound(page * page_bytes), expected.lower_bound((page + 1) * page_bytes));
+  }
+  EXPECT_EQ(cells->pages(), pages - 2);
+  for (Address at = 0; at < (pages + 2) * page_bytes; at += 4)
+    ASSERT_EQ(cells->at(at, Layer::write), expected.count(at) != 0 ? expected.at(at) : 0) << at;
+}
+
 TEST(Sites, LetNoGuardedAccessHideAnother) {
   const auto sites = std::make_unique<Sites>();
   const auto site = [&](std::uint64_t key, Guard guard) {

@@ -31,6 +31,8 @@ class AccessRecorder {
         }
         return true;
       }
+      // The compiler would otherwise spend instructions of the case above on what the next can share with it.
+      __asm__ __volatile__("" : "+r"(address)::"memory");
     }
     if (!cells.find<CellBytes, Bytes, How>(address, found)) return false;
     for (std::size_t i = 0; i < Bytes / CellBytes; ++i) {
@@ -63,8 +65,8 @@ class AccessRecorder {
   /// Counts down the reads of elements that were touched before. At 0 they take the long way, which looks for a spin.
   std::int32_t reads_left = 0;
   KernelOrder order;
-  Sites sites;
   AccessCells cells;
+  Sites sites;
 
  private:
   template <class Key>
@@ -83,6 +85,7 @@ class AccessRecorder {
   [[gnu::always_inline]] bool try_read(Cell& read, Cell write, const Key& key) {
     if constexpr (Order == Knows::own_strand && HasOnlyReads) {
       if (__builtin_expect(order.plainly_keeps(read), 1)) return --reads_left >= 0;
+      if (__builtin_expect(read == 0, 1)) return try_set(read, is_input, key);
     }
     if ((read | write) == 0) return try_set(read, is_input, key);
     if (__builtin_expect(--reads_left < 0, 0)) return false;
@@ -98,7 +101,7 @@ class AccessRecorder {
   template <Knows Order, class Key>
   [[gnu::always_inline]] bool try_write(Cell read, Cell& write, const Key& key) {
     if constexpr (Order == Knows::own_strand) {
-      if (write > unwritten_mark) return is_own(write);
+      if (__builtin_expect(write > unwritten_mark, 0)) return is_own(write);
       return read - 1 >= order.here.now - 1 && try_set(write, 0, key);
     } else {
       return (write <= unwritten_mark || order.plainly_precedes(write)) &&

@@ -21,10 +21,21 @@ constexpr std::size_t most_spare_cells = 256;
 #define KBUDGET_WIDE_VECTORS
 #endif
 
+// With no branch, for vectors.
+constexpr Cell moved_by(Cell cell, Strand by) { return cell + (by & (0 - (cell << 1U >> 63U))); }
+
 KBUDGET_WIDE_VECTORS void move_strands(Cell* cells, std::size_t count, Strand by) {
   for (; count > 0; count -= fewest_cells, cells += fewest_cells) {
-    for (std::size_t i = 0; i < fewest_cells; ++i) cells[i] += by & (0 - (cells[i] << 1U >> 63U));
+    for (std::size_t i = 0; i < fewest_cells; ++i) cells[i] = moved_by(cells[i], by);
   }
+}
+
+KBUDGET_WIDE_VECTORS bool are_moved(const Cell* cells, const Cell* originals, std::size_t count, Strand by) {
+  Cell differences = 0;
+  for (; count > 0; count -= fewest_cells, cells += fewest_cells, originals += fewest_cells) {
+    for (std::size_t i = 0; i < fewest_cells; ++i) differences |= cells[i] ^ moved_by(originals[i], by);
+  }
+  return differences == 0;
 }
 
 KBUDGET_WIDE_VECTORS void copy_sites(const Cell* __restrict cells, SiteNumber* __restrict sites, std::size_t count,
@@ -46,10 +57,10 @@ void for_each_layer(const AccessCells::Page& page, const Visit& visit) {
 const std::array<Cell, page_bytes> AccessCells::zeros{};
 
 void AccessCells::put_at_hand(Page& page) {
+  const std::size_t slot = slot_of(page.address_);
   const auto tag_for = [&](Layer layer) {
     return page.has(layer) ? tag_of(page.address_, page.shift_, !page.has(Layer::write)) : 0;
   };
-  const std::size_t slot = slot_of(page.address_);
   tags_[0][slot] = tag_for(Layer::read);
   tags_[1][slot] = tag_for(Layer::write);
   reads_[slot] = const_cast<Cell*>(page[Layer::read]);
@@ -96,8 +107,16 @@ void AccessCells::share(Page& page) {
   const Page open = page;
   for_each_layer(page, [&](unsigned layer) {
     Cell* const own = open.layers_[layer].own;
-    move_strands(own, page_bytes >> page.shift_, 0 - page.offset_);
-    page.layers_[layer].shared = &shared_.like(own, page_bytes >> page.shift_);
+    const std::size_t count = page_bytes >> page.shift_;
+    SharedCells::Entry*& last = page.of_view_->last_shared[layer];
+    SharedCells::Entry* same = last != nullptr ? last->facts.follower : nullptr;
+    if (same == nullptr || same->elements.size() != count ||
+        !are_moved(own, same->elements.data(), count, page.offset_)) {
+      move_strands(own, count, 0 - page.offset_);
+      same = &shared_.like(own, count);
+      if (last != nullptr) last->facts.follower = same;
+    }
+    page.layers_[layer].shared = last = same;
   });
   page.is_open_ = false;
   free_cells(open);
@@ -124,13 +143,15 @@ AccessCells::Page& AccessCells::open(ByteRange part, Address view, Strand now, b
       near != nullptr && near->address_ == address && near->shift_ <= widest) {
     return *near;
   }
-  const auto [entry, was_added] = pages_.try_emplace(address);
-  Page& page = entry->second;
-  is_new = was_added;
+  // A pass over a View needs no search.
+  const Page* const before = place_in_group(address) > 0 ? page_at(address - page_bytes) : nullptr;
+  Page& page = before != nullptr ? const_cast<Page&>(before[1]) : groups_[group_of(address)][place_in_group(address)];
+  is_new = page.of_view_ == nullptr;
   if (is_new) page.of_view_ = &open_pages_[view];
   OpenPages& of_view = *page.of_view_;
-  if (is_new || !page.is_open_) of_view.oldest_first.push_back(address);
+  if (is_new || !page.is_open_) of_view.oldest_first.push_back(&page);
   if (is_new) {
+    ++page_count_;
     page.address_ = address;
     page.shift_ = static_cast<std::uint8_t>(widest);
     page.offset_ = now & ~strand_bit & ~part_bits;
@@ -140,39 +161,46 @@ AccessCells::Page& AccessCells::open(ByteRange part, Address view, Strand now, b
     unpack(page, std::min<unsigned>(widest, page.shift_));
   }
   if (of_view.oldest_first.size() > of_view.most) {
-    const auto oldest = pages_.find(of_view.oldest_first.front());
+    share(*of_view.oldest_first.front());
     of_view.oldest_first.pop_front();
-    share(oldest->second);
   }
   put_at_hand(page);
   return page;
 }
 
-void AccessCells::forget(Address page) {
-  const auto found = pages_.find(page);
-  if (found == pages_.end()) return;
-  put_away(found->second);
-  free_cells(found->second);
-  std::deque<Address>& open = found->second.of_view_->oldest_first;
-  pages_.erase(found);
+const AccessCells::Page* AccessCells::any_page_at(Address address) const {
+  const auto group = groups_.find(group_of(address));
+  if (group == groups_.end()) return nullptr;
+  const Page& page = group->second[place_in_group(address)];
+  return page.of_view_ != nullptr ? &page : nullptr;
+}
+
+void AccessCells::forget(Address address) {
+  auto* const page = const_cast<Page*>(any_page_at(address));
+  if (page == nullptr) return;
+  put_away(*page);
+  free_cells(*page);
+  std::deque<Page*>& open = page->of_view_->oldest_first;
   if (const auto entry = std::find(open.rbegin(), open.rend(), page); entry != open.rend())
     open.erase(std::next(entry).base());
+  *page = {};
+  --page_count_;
 }
 
 Cell AccessCells::at(Address address, Layer layer) const {
-  const auto found = pages_.find(ByteRange::page_at(address).begin);
-  if (found == pages_.end()) return 0;
-  const Page& page = found->second;
+  const Page* const found = any_page_at(address);
+  if (found == nullptr) return 0;
+  const Page& page = *found;
   if (page.is_open_ || !page.has(layer)) return page[layer][page.index_of(address)];
   const Cell cell = page.layers_[static_cast<std::size_t>(layer)].shared->elements[page.index_of(address)];
-  return has_access(cell) ? cell + page.offset_ : cell;
+  return moved_by(cell, page.offset_);
 }
 
 AccessCells::SitePatterns::Entry* AccessCells::sites_in(const Page& page, Selection selection) {
   if (!page.has(selection.layer)) return nullptr;
   const Page::Place place = page.layers_[static_cast<std::size_t>(selection.layer)];
   SitePatterns::Entry* unshared = nullptr;
-  SitePatterns::Entry*& sites = page.is_open_ ? unshared : place.shared->facts[selection.only_inputs ? 1 : 0];
+  SitePatterns::Entry*& sites = page.is_open_ ? unshared : place.shared->facts.sites[selection.only_inputs ? 1 : 0];
   if (sites != nullptr) return sites;
   std::array<SiteNumber, page_bytes> numbers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   const std::size_t count = page_bytes >> page.shift_;
@@ -188,17 +216,12 @@ AccessCells::SitePatterns::Entry* AccessCells::sites_in(const Page& page, Select
 
 std::vector<ByteMap> AccessCells::take(const std::vector<Selection>& selections,
                                        const std::function<ShadowValue(SiteNumber)>& value_of) {
-  std::vector<std::pair<Address, const Page*>> sorted;
-  sorted.reserve(pages_.size());
-  for (const auto& [address, page] : pages_) sorted.emplace_back(address, &page);
-  std::sort(sorted.begin(), sorted.end());
-
   std::vector<ByteMap> maps(selections.size());
   std::vector<SitePattern*> translated;
-  for (const auto& [address, page] : sorted) {
-    put_away(*page);
+  const auto take_page = [&](const Page& page) {
+    put_away(page);
     for (std::size_t i = 0; i < selections.size(); ++i) {
-      SitePatterns::Entry* const found = sites_in(*page, selections[i]);
+      SitePatterns::Entry* const found = sites_in(page, selections[i]);
       if (found == nullptr || found->facts.sites->palette().size() == 1) continue;
       SitePattern& pattern = found->facts;
       if (!pattern.values) {
@@ -206,15 +229,19 @@ std::vector<ByteMap> AccessCells::take(const std::vector<Selection>& selections,
             pattern.sites->translated([&](ShadowValue site) { return value_of(static_cast<SiteNumber>(site)); }));
         translated.push_back(&pattern);
       }
-      maps[i].append_page(address, pattern.values);
+      maps[i].append_page(page.address_, pattern.values);
     }
-    free_cells(*page);
+    free_cells(page);
+  };
+  for (const auto& [number, group] : groups_) {
+    for (const Page& page : group) {
+      if (page.of_view_ != nullptr) take_page(page);
+    }
   }
   for (SitePattern* const pattern : translated) pattern->values = nullptr;
 
-  // Clearing a table takes as long as it once was large.
-  if (pages_.bucket_count() > 8 * (pages_.size() + 64)) pages_ = decltype(pages_)();
-  pages_.clear();
+  groups_.clear();
+  page_count_ = 0;
   open_pages_ = decltype(open_pages_)();
   shared_.clear();
   constexpr std::size_t most_kept_bytes = std::size_t{4} << 20U;

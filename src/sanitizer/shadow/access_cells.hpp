@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <unordered_map>
@@ -24,6 +25,10 @@ namespace kbudget::detail {
 /// own. The rest share them with all that look alike but for an offset in their strands, so a regular pass over memory
 /// takes little room, and stays in the processor's cache.
 class AccessCells {
+ public:
+  class Page;
+
+ private:
   using Cells = std::vector<Cell, HugePageAllocator<Cell>>;
   /// Which bytes some cells cover, and from which sites. It outlasts a launch, since the next is likely to look alike.
   struct SitePattern {
@@ -31,11 +36,15 @@ class AccessCells {
     ByteMap::SharedPattern values;  ///< Only within `take`.
   };
   using SitePatterns = Interned<std::vector<SiteNumber>, SitePattern>;
-  using SharedCells =
-      Interned<Cells, std::array<SitePatterns::Entry*, 2>>;  ///< With all accesses, and with the inputs.
+  struct CellFacts {
+    std::array<SitePatterns::Entry*, 2> sites;  ///< Of all accesses, and of the inputs.
+    InternedEntry<Cells, CellFacts>* follower;  ///< What came next in the same View and layer, the last time.
+  };
+  using SharedCells = Interned<Cells, CellFacts>;
   /// Each View has its own, so that one which is read at random does not keep the pages of the others open.
   struct OpenPages {
-    std::deque<Address> oldest_first;
+    std::deque<Page*> oldest_first;
+    std::array<SharedCells::Entry*, layer_count> last_shared{};
     std::size_t most = 32;
   };
 
@@ -64,8 +73,8 @@ class AccessCells {
     std::uint8_t shift_ = 0;
     std::uint8_t present_ = 0;  ///< A bit for each layer.
     bool is_open_ = true;
-    Strand offset_ = 0;  ///< Of the strands in shared cells.
-    OpenPages* of_view_ = nullptr;
+    Strand offset_ = 0;             ///< Of the strands in shared cells.
+    OpenPages* of_view_ = nullptr;  ///< Null for a page with no access.
     std::array<Place, layer_count> layers_{};
   };
 
@@ -84,9 +93,7 @@ class AccessCells {
   /// is the most usual, and is found only if that is asked for.
   template <std::size_t CellBytes, std::size_t Bytes, Access How, bool HasOnlyReads = false>
   [[gnu::always_inline]] bool find(Address address, Found& found) const {
-    std::size_t slot = slot_of(address);
-    // The compiler would otherwise spend instructions on sharing these with a later call.
-    __asm__ __volatile__("" : "+r"(slot)::"memory");
+    const std::size_t slot = slot_of(address);
     const Address offset =
         tag_of(address, __builtin_ctzll(CellBytes), HasOnlyReads) - tags_[static_cast<std::size_t>(How)][slot];
     if (__builtin_expect((offset & ~(page_bytes - Bytes)) != 0, 0)) return false;
@@ -110,17 +117,19 @@ class AccessCells {
     if (!page.has(layer)) add_layer(page, layer);
     return page.layers_[static_cast<std::size_t>(layer)].own;
   }
-  void forget(Address page);
+  /// The page of `address`.
+  void forget(Address address);
 
   /// 0 if there is none.
   [[nodiscard]] Cell at(Address address, Layer layer) const;
-  [[nodiscard]] std::size_t pages() const { return pages_.size(); }
+  [[nodiscard]] std::size_t pages() const { return page_count_; }
 
   /// Gives the accesses of each selection, with a value for each site, and starts anew.
   std::vector<ByteMap> take(const std::vector<Selection>& selections,
                             const std::function<ShadowValue(SiteNumber)>& value_of);
 
  private:
+  static constexpr std::size_t group_pages = 16;
   static constexpr std::size_t slot_count = std::size_t{1} << 16U;
   // Arrays of a power of two would put the entries of one slot in one set of the processor's cache.
   template <class Entry>
@@ -133,6 +142,11 @@ class AccessCells {
     return page + ((shift + (has_only_reads ? 1 : 5)) * page_bytes);
   }
 
+  static constexpr Address group_of(Address address) { return address / page_bytes / group_pages; }
+  static constexpr std::size_t place_in_group(Address address) { return address / page_bytes % group_pages; }
+
+  /// Null if it has no access.
+  [[nodiscard]] const Page* any_page_at(Address address) const;
   Cell* new_cells(unsigned shift);
   void free_cells(const Page& page);
   void add_layer(Page& page, Layer layer);
@@ -147,7 +161,9 @@ class AccessCells {
   BySlot<Cell*> reads_{};
   BySlot<Cell*> writes_{};
   BySlot<Page*> pages_at_hand_{};
-  std::unordered_map<Address, Page> pages_;
+  /// Neighbouring pages. One entry for each page would cost a miss of the processor's cache for each.
+  std::map<Address, std::array<Page, group_pages>> groups_;
+  std::size_t page_count_ = 0;
   std::unordered_map<Address, OpenPages> open_pages_;  ///< By View.
   SharedCells shared_;
   SitePatterns sites_;

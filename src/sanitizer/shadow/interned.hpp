@@ -9,14 +9,17 @@
 
 namespace kbudget::detail {
 
+template <class Vector, class Facts>
+struct InternedEntry {
+  Vector elements;
+  Facts facts{};
+};
+
 /// Keeps one of each distinct vector, with some facts about it.
 template <class Vector, class Facts>
 class Interned {
  public:
-  struct Entry {
-    Vector elements;
-    Facts facts{};
-  };
+  using Entry = InternedEntry<Vector, Facts>;
 
   /// It lasts until `clear`.
   Entry& like(const typename Vector::value_type* first, std::size_t count) {
