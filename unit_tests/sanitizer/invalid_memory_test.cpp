@@ -49,6 +49,17 @@ TEST(OutOfBounds, IsFoundThroughAPointerHoweverFar) {
   }
 }
 
+TEST(OutOfBounds, IsFoundOnEitherSideOfANullPointer) {
+  const DeviceView out("out", 1);
+  const DeviceView missing;
+  for (int page = -10; page <= 10; ++page) {
+    const auto read = [=, first = missing.data()](int /*i*/) { out(0) = first[page * 512L]; };
+    const auto write = [=, first = missing.data()](int /*i*/) { first[page * 512L] = 1; };
+    EXPECT_ONLY(run_kernel(1, read), .out_of_bounds());
+    EXPECT_ONLY(run_kernel(1, write), .out_of_bounds());
+  }
+}
+
 TEST(OutOfBounds, ThatRunsAwaySpoilsNoOtherView) {
   const DeviceView values("values", length);
   const DeviceView next("next", length);

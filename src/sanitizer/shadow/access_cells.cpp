@@ -56,10 +56,14 @@ void for_each_layer(const AccessCells::Page& page, const Visit& visit) {
 
 const std::array<Cell, page_bytes> AccessCells::zeros{};
 
+AccessCells::AccessCells() {
+  for (std::size_t slot = 0; slot < slot_count; ++slot) tags_[0][slot] = tags_[1][slot] = no_tag(slot);
+}
+
 void AccessCells::put_at_hand(Page& page) {
   const std::size_t slot = slot_of(page.address_);
   const auto tag_for = [&](Layer layer) {
-    return page.has(layer) ? tag_of(page.address_, page.shift_, !page.has(Layer::write)) : 0;
+    return page.has(layer) ? tag_of(page.address_, page.shift_, !page.has(Layer::write)) : no_tag(slot);
   };
   tags_[0][slot] = tag_for(Layer::read);
   tags_[1][slot] = tag_for(Layer::write);
@@ -71,7 +75,7 @@ void AccessCells::put_at_hand(Page& page) {
 void AccessCells::put_away(const Page& page) {
   const std::size_t slot = slot_of(page.address_);
   if (pages_at_hand_[slot] != &page) return;
-  tags_[0][slot] = tags_[1][slot] = 0;
+  tags_[0][slot] = tags_[1][slot] = no_tag(slot);
   pages_at_hand_[slot] = nullptr;
 }
 

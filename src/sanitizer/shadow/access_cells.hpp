@@ -89,6 +89,8 @@ class AccessCells {
     bool only_inputs;
   };
 
+  AccessCells();
+
   /// Whether the page of an aligned access is at hand, and has cells of this width for it. A page that has only reads
   /// is the most usual, and is found only if that is asked for.
   template <std::size_t CellBytes, std::size_t Bytes, Access How, bool HasOnlyReads = false>
@@ -141,6 +143,8 @@ class AccessCells {
   static constexpr Address tag_of(Address page, unsigned shift, bool has_only_reads) {
     return page + ((shift + (has_only_reads ? 1 : 5)) * page_bytes);
   }
+  // It fits no address of the slot. One value for all slots would fit some, as 0 does those just below a null pointer.
+  static constexpr Address no_tag(std::size_t slot) { return (slot + (slot_count / 2)) * page_bytes; }
 
   static constexpr Address group_of(Address address) { return address / page_bytes / group_pages; }
   static constexpr std::size_t place_in_group(Address address) { return address / page_bytes % group_pages; }
@@ -157,7 +161,7 @@ class AccessCells {
   void share(Page& page);
   SitePatterns::Entry* sites_in(const Page& page, Selection selection);
 
-  std::array<BySlot<Address>, 2> tags_{};  ///< By access; 0 unless the page has that layer.
+  std::array<BySlot<Address>, 2> tags_{};  ///< By access; `no_tag` unless the page has that layer.
   BySlot<Cell*> reads_{};
   BySlot<Cell*> writes_{};
   BySlot<Page*> pages_at_hand_{};
