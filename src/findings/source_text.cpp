@@ -11,7 +11,6 @@ namespace kbudget::detail {
 
 std::optional<SourceText> read_source(const std::string& path) try {
   constexpr std::size_t largest_file_bytes = 16 << 20;
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   std::error_code ignored;
   if (!starts_with(path, "/") || !std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
   const std::string text = read_file(path, largest_file_bytes);

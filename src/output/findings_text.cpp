@@ -125,6 +125,18 @@ std::string describe_ignored(std::int64_t count, bool has_hazard) {
          (has_hazard ? "; a gate fails on a hazard until --accept-hazards records it" : "");
 }
 
+std::string describe_notes(const LeftOut& left_out, const CommentUse& comments) {
+  std::string out;
+  if (left_out.minor != 0) {
+    out += wrapped("note: ", describe_minor(static_cast<std::int64_t>(left_out.minor), left_out.minor_saving_ns) +
+                                 "; --all lists such findings");
+  }
+  if (left_out.ignored != 0)
+    out += wrapped("note: ", describe_ignored(static_cast<std::int64_t>(left_out.ignored), left_out.ignores_hazard));
+  for (const std::string& complaint : comments.complaints()) out += wrapped("note: ", complaint);
+  return out;
+}
+
 std::vector<Finding> FindingsShown::of(const Findings& findings) const {
   std::vector<Finding> listed = findings.major;
   if (with_minor) listed.insert(listed.end(), findings.minor.begin(), findings.minor.end());
@@ -155,21 +167,12 @@ std::string describe_findings(const LineIndex& index, const Query* select, const
   const Findings findings = find_problems(index, select);
   const std::vector<Finding> listed = shown.of(findings);
   const std::string blind_spots = describe_blind_spots(index, select);
-  std::vector<std::string> notes;
-  if (!shown.with_minor && !findings.minor.empty()) {
-    notes.push_back(describe_minor(static_cast<std::int64_t>(findings.minor.size()), saving_ns_of(findings.minor)) +
-                    "; --all lists such findings");
-  }
-  notes.push_back(describe_ignored(static_cast<std::int64_t>(findings.ignored.size()), has_hazard(findings.ignored)));
-  for (const std::string& complaint : findings.comments.complaints()) notes.push_back(complaint);
-  std::string out = "Findings\n" + list_findings(listed, index, shown.top);
-  if (listed.empty()) {
-    out = "Findings: none" + (blind_spots.empty() ? "" : " (" + blind_spots + ")") + "\n";
-  } else {
-    notes.push_back(blind_spots);
-  }
-  for (const std::string& note : notes) out += note.empty() ? "" : wrapped("note: ", note);
-  return out;
+  const std::string notes = describe_notes({shown.with_minor ? 0 : findings.minor.size(), saving_ns_of(findings.minor),
+                                            findings.ignored.size(), has_hazard(findings.ignored)},
+                                           findings.comments);
+  if (listed.empty()) return "Findings: none" + (blind_spots.empty() ? "" : " (" + blind_spots + ")") + "\n" + notes;
+  return "Findings\n" + list_findings(listed, index, shown.top) + notes +
+         (blind_spots.empty() ? "" : wrapped("note: ", blind_spots));
 }
 
 std::string describe_hazards_despite_faults(const CountsSource& ranks) {

@@ -31,6 +31,16 @@ double saving_ns_of(const std::vector<Finding>& findings);
 std::string describe_ignored(std::int64_t count, bool has_hazard);
 bool has_hazard(const std::vector<IgnoredFinding>& ignored);
 
+/// The findings that a list leaves out.
+struct LeftOut {
+  std::size_t minor = 0;
+  double minor_saving_ns = 0;
+  std::size_t ignored = 0;
+  bool ignores_hazard = false;
+};
+/// The notes below a list of findings, or "".
+std::string describe_notes(const LeftOut& left_out, const CommentUse& comments);
+
 /// "... and 3 more; --top 8 lists them all".
 std::string describe_unlisted(std::size_t listed, std::size_t all);
 

@@ -47,19 +47,14 @@ class SuiteFindings {
     return "Findings in " + title_of(test) + "\n" + list_findings(fresh, index, shown_.top) + "\n";
   }
 
-  [[nodiscard]] std::string describe_notes() const {
-    std::int64_t minor = 0;
-    double minor_ns = 0;
+  [[nodiscard]] std::string notes() const {
+    LeftOut left_out{0, 0, ignored_.size(), ignores_hazard_};
     for (const auto& [name, saving_ns] : minor_ns_) {
       if (shown_.with_minor || told_.count(name) != 0) continue;
-      ++minor;
-      minor_ns += saving_ns;
+      ++left_out.minor;
+      left_out.minor_saving_ns += saving_ns;
     }
-    std::string out = minor == 0 ? "" : "note: " + describe_minor(minor, minor_ns) + "; --all lists such findings\n";
-    if (!ignored_.empty())
-      out += "note: " + describe_ignored(static_cast<std::int64_t>(ignored_.size()), ignores_hazard_) + "\n";
-    for (const std::string& complaint : comments_.complaints()) out += "note: " + complaint + "\n";
-    return out;
+    return describe_notes(left_out, comments_);
   }
 
  private:
@@ -142,7 +137,7 @@ std::string describe_tests(const std::vector<ShownTest>& tests, const FindingsSh
     if (!test->fault.empty()) out += title_of(*test) + " cannot be trusted: " + printable(test->fault) + "\n\n";
     if (test->overview) out += findings.describe_new(*test, *test->overview);
   }
-  return out + tabulate_tests(in_order, shown.top) + findings.describe_notes() + describe_shared_blind_spots(in_order) +
+  return out + tabulate_tests(in_order, shown.top) + findings.notes() + describe_shared_blind_spots(in_order) +
          headline(tests) + "\n";
 }
 

@@ -10,7 +10,6 @@ namespace kbudget::detail {
 namespace {
 
 constexpr std::string_view line_ends = "\r\n";
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view no_break_space = "\xC2\xA0";
 
 bool is_one_of(char character, std::string_view set) { return set.find(character) != std::string_view::npos; }

@@ -10,6 +10,8 @@
 
 namespace kbudget::detail {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 bool starts_with(std::string_view text, std::string_view prefix);
 bool starts_with_any(std::string_view label, std::initializer_list<std::string_view> prefixes);
 bool ends_with(std::string_view text, std::string_view suffix);
