@@ -129,10 +129,12 @@ ByteMap::Piece ByteMap::blend(const Piece& mine, const Piece& theirs, const OfBo
   return changes ? Piece{{}, 0, std::make_shared<const PagePattern>(std::move(both))} : mine;
 }
 
-void ByteMap::replace(const Piece& mine, ByteRange range, const Piece& by) {
-  range = range.within(mine.range);
+ByteMap::Pieces::iterator ByteMap::replace(Pieces::iterator mine, const Piece& theirs, const Piece& by) {
+  if (by.looks_like(mine->second)) return std::next(mine);
+  const ByteRange range = theirs.with_empty_ends(theirs.range.within(mine->second.range)).within(mine->second.range);
   clear(range);
   put(by.over(range));
+  return by_end_.end();
 }
 
 void ByteMap::join_pieces(ByteRange page) {
@@ -148,6 +150,13 @@ void ByteMap::join_pieces(ByteRange page) {
   put({page, 0, pattern_with(runs)});
 }
 
+ByteMap::Pieces::iterator ByteMap::first_piece_for(const Piece& theirs, Pieces::iterator guess, ByteRange& joined) {
+  const Address at = theirs.range.begin;
+  if (guess != by_end_.end() && guess->second.range.contains(theirs.range)) return guess;
+  if (theirs.pattern && !joined.contains(at)) join_pieces(joined = ByteRange::page_at(at));
+  return by_end_.upper_bound(at);
+}
+
 void ByteMap::combine(const ByteMap& other, const OfBoth<ShadowValue>& choose, bool fills_gaps) {
   // A regular access repeats a few patterns in all its pages.
   constexpr std::size_t most_blends = 1024;
@@ -161,23 +170,14 @@ void ByteMap::combine(const ByteMap& other, const OfBoth<ShadowValue>& choose, b
   };
   Address at = 0;
   ByteRange joined;
-  auto after_kept = by_end_.end();  // Follows a piece that has stayed as it was, and so saves a search.
+  auto guess = by_end_.end();
   for (auto next = other.by_end_.begin(); next != other.by_end_.end();) {
-    const Piece& theirs = next->second;
-    at = std::max(at, theirs.range.begin);
-    auto mine = std::exchange(after_kept, by_end_.end());
-    if (mine == by_end_.end() || !mine->second.range.contains(ByteRange{at, theirs.range.end})) {
-      if (theirs.pattern && !joined.contains(at)) join_pieces(joined = ByteRange::page_at(at));
-      mine = by_end_.upper_bound(at);
-    }
+    at = std::max(at, next->second.range.begin);
+    const Piece theirs = next->second.over({at, next->first});
+    const auto mine = first_piece_for(theirs, std::exchange(guess, by_end_.end()), joined);
     if (mine != by_end_.end() && mine->second.range.contains(at)) {
-      const ByteRange both{at, std::min(mine->first, theirs.range.end)};
-      if (const Piece by = blended(mine->second, theirs); by.looks_like(mine->second)) {
-        after_kept = std::next(mine);
-      } else {
-        replace(mine->second, theirs.with_empty_ends(both), by);
-      }
-      at = both.end;
+      at = std::min(mine->first, theirs.range.end);
+      guess = replace(mine, theirs, blended(mine->second, theirs));
     } else {
       const ByteRange gap{at, mine == by_end_.end() ? ByteRange::everything().end : mine->second.range.begin};
       if (fills_gaps) put(theirs.over(gap.within(theirs.range)));

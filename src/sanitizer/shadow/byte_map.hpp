@@ -74,22 +74,25 @@ class ByteMap {
     [[nodiscard]] Piece over(ByteRange other) const { return {other, value, pattern}; }
     [[nodiscard]] bool looks_like(const Piece& other) const { return value == other.value && pattern == other.pattern; }
   };
+  using Pieces = std::map<Address, Piece>;
 
   /// A copy at `offset`, with `value` unless that is 0, and with each pattern changed to match.
   [[nodiscard]] ByteMap changed(Address offset, ShadowValue value,
                                 const std::function<PagePattern(const PagePattern&)>& change) const;
   static Piece blend(const Piece& mine, const Piece& theirs, const OfBoth<ShadowValue>& choose, bool fills_gaps);
-  /// The part of `mine` in `range`.
-  void replace(const Piece& mine, ByteRange range, const Piece& by);
+  /// The part of `mine` that `theirs` covers. It gives the next piece if nothing has changed, or else the end.
+  Pieces::iterator replace(Pieces::iterator mine, const Piece& theirs, const Piece& by);
   /// If the page has many. Each piece that meets a pattern takes as long as a whole page.
   void join_pieces(ByteRange page);
+  /// The first that ends after `theirs` begins. A right `guess` saves the search. It joins each page only once.
+  Pieces::iterator first_piece_for(const Piece& theirs, Pieces::iterator guess, ByteRange& joined);
   void combine(const ByteMap& other, const OfBoth<ShadowValue>& choose, bool fills_gaps);
   /// The map has nothing in its range.
   void put(Piece piece);
   void insert(Piece piece);
   void clear(ByteRange range);
 
-  std::map<Address, Piece> by_end_;
+  Pieces by_end_;
 };
 
 }  // namespace kbudget::detail
