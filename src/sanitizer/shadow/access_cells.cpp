@@ -153,7 +153,11 @@ AccessCells::Page& AccessCells::open(ByteRange part, Address view, Strand now, b
   is_new = page.of_view_ == nullptr;
   if (is_new) page.of_view_ = &open_pages_[view];
   OpenPages& of_view = *page.of_view_;
-  if (is_new || !page.is_open_) of_view.oldest_first.push_back(&page);
+  if (is_new && of_view.spared > 0) {
+    --of_view.spared;
+  } else if (is_new || !page.is_open_) {
+    of_view.oldest_first.push_back(&page);
+  }
   if (is_new) {
     ++page_count_;
     page.address_ = address;

@@ -21,9 +21,9 @@ namespace kbudget::detail {
 
 /// The shadow memory that the hooks write: for each element, a cell in each layer that its page has needed.
 ///
-/// A page's cells are as wide as its narrowest access. Only the pages that a View has begun last have cells of their
-/// own. The rest share them with all that look alike but for an offset in their strands, so a regular pass over memory
-/// takes little room, and stays in the processor's cache.
+/// A page's cells are as wide as its narrowest access. Only the pages that a View has begun first and last have cells
+/// of their own. The rest share them with all that look alike but for an offset in their strands, so a regular pass
+/// over memory takes little room, and stays in the processor's cache.
 class AccessCells {
  public:
   class Page;
@@ -45,7 +45,8 @@ class AccessCells {
   struct OpenPages {
     std::deque<Page*> oldest_first;
     std::array<SharedCells::Entry*, layer_count> last_shared{};
-    std::size_t most = 32;
+    std::size_t most = 4;     ///< So few that their cells stay in the nearest cache.
+    std::size_t spared = 32;  ///< This many more new pages stay open for good, so a small View shares none.
   };
 
  public:
