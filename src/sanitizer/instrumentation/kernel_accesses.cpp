@@ -69,7 +69,7 @@ void begin_kernel(std::uint32_t instance, ByteRange closure) {
   RunningKernel& kernel = running_kernel();
   kernel.closure = closure;
   kernel.recorder.order.begin_launch();
-  kernel.recorder.reads_left = SpinWatch::reads_for_sample;
+  kernel.recorder.reads_left = SpinWatch::reads_for_first_sample;
   own.own_memory = {};
   // As much stack as CUDA gives a thread, for a team's threads on other stacks to reach.
   add_own_memory({closure.begin - (Address{512} * 1024), closure.end});

@@ -307,6 +307,7 @@ void RunningKernel::end_thread() {
   if (context.guard != no_guard) set_guard(no_guard, 0);
   context.tried_lock = 0;
   past = {};
+  if (!recorder.order.is_irregular()) recorder.reads_left = SpinWatch::reads_for_first_sample;
   thread_state.has_history = false;
   choose_ways();
 }

@@ -17,6 +17,8 @@ class SpinWatch {
 
   /// Each atomic read is a sample, and one of this many plain reads. A sample costs as much as hundreds of those.
   static constexpr std::int32_t reads_for_sample = 65521;
+  /// Until a thread has been sampled, in a kernel in which none has waited for another. Most never do.
+  static constexpr std::int32_t reads_for_first_sample = 1 << 23;
   static constexpr std::uint32_t atomic_weight = 1;
   static constexpr std::uint32_t plain_weight = 16;
 
